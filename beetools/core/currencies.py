@@ -1,0 +1,169 @@
+"""Currency signs and words, and their ISO 4217 codes."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache
+
+_CODE_LIST = """
+AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF
+CHF CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD
+HNL HRK HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL
+LYD MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR
+PLN PYG QAR RON RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SYP SZL THB TJS TMT TND TOP TRY
+TTD TWD TZS UAH UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG
+"""
+CODES = frozenset(_CODE_LIST.split())
+THREE_DECIMALS = frozenset({"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"})
+
+# Codes that are also words or names count only beside a number, or alone.
+_WORD_CODES = frozenset({"ALL", "AMD", "BAM", "BOB", "CUP", "GEL", "MAD", "MOP", "PEN", "SOS", "TOP", "TRY"})
+
+# In lower case. A sign listed under "" is money, but does not say whose.
+_SPELLINGS = {
+    "": "kr kr. kronor kroner ريال ریال دينار dinar pesos",
+    "AED": "د.إ درهم dhs aed",
+    "AMD": "֏ դր",
+    "ARS": "ar$",
+    "AUD": "a$ au$ aud",
+    "AZN": "₼ ман.",
+    "BDT": "৳ tk",
+    "BGN": "лв",
+    "BHD": "د.ب bd",
+    "BRL": "r$ reais",
+    "CAD": "c$ ca$ can$ cdn$ cad",
+    "CHF": "sfr fr. chf",
+    "CLP": "cl$",
+    "CNY": "元 cn¥ rmb",
+    "COP": "col$",
+    "CRC": "₡",
+    "CZK": "kč czk",
+    "DKK": "dkk dkr",
+    "DOP": "rd$",
+    "EGP": "ج.م جنيه e£",
+    "EUR": "€ eur euro euros евро",
+    "GBP": "£ gbp",
+    "GEL": "₾",
+    "GHS": "₵ gh₵",
+    "HKD": "hk$",
+    "HRK": "kn",
+    "HUF": "Ft",
+    "IDR": "rp",
+    "ILS": '₪ ש"ח ש״ח nis',
+    "INR": "₹ rs inr rupees",
+    "IQD": "د.ع",
+    "IRR": "تومان",
+    "JOD": "د.أ د.ا jd",
+    "JPY": "¥ 円 yen",
+    "KES": "ksh",
+    "KHR": "៛",
+    "KRW": "₩ 원",
+    "KWD": "د.ك kd",
+    "KZT": "₸ тг тңг тенге",
+    "LAK": "₭",
+    "LYD": "د.ل",
+    "MAD": "د.م",
+    "MKD": "ден",
+    "MNT": "₮",
+    "MXN": "mx$",
+    "MYR": "rm",
+    "NGN": "₦",
+    "NOK": "nok nkr",
+    "NZD": "nz$ nzd",
+    "OMR": "ر.ع",
+    "PEN": "s/ s/.",
+    "PHP": "₱",
+    "PLN": "zł zl pln",
+    "PYG": "₲",
+    "QAR": "ر.ق qr",
+    "RON": "lei ron",
+    "RSD": "дин din.",
+    "RUB": "₽ руб рублей рубля рубль р rur rub",
+    "SAR": "ر.س sr",
+    "SEK": "sek",
+    "SGD": "s$ sg$",
+    "THB": "฿ บาท",
+    "TND": "د.ت dt",
+    "TRY": "₺ tl",
+    "TWD": "nt$",
+    "UAH": "₴ грн",
+    "USD": "$ us$ u$s usd dollar dollars",
+    "UZS": "сум",
+    "VND": "₫ đ vnđ vnd",
+    "ZAR": "R",
+}
+_SIGNS = {sign: code for code, signs in _SPELLINGS.items() for sign in signs.split()}
+_CASED = frozenset({"Ft", "R"})  # "ft" is feet
+
+# What a shared sign means in a country.
+_LOCAL = {
+    "$": {"au": "AUD", "ca": "CAD", "nz": "NZD", "sg": "SGD", "hk": "HKD", "mx": "MXN", "ar": "ARS"}
+    | {"cl": "CLP", "co": "COP", "tw": "TWD", "uy": "UYU"},
+    "kr": {"se": "SEK", "no": "NOK", "dk": "DKK", "is": "ISK"},
+    "¥": {"cn": "CNY"},
+    "元": {"tw": "TWD", "hk": "HKD"},
+    "rs": {"pk": "PKR", "lk": "LKR", "np": "NPR", "mu": "MUR"},
+    "lei": {"md": "MDL"},
+    "руб": {"by": "BYN"},
+    "р": {"by": "BYN"},
+    "ريال": {"sa": "SAR", "qa": "QAR", "om": "OMR", "ir": "IRR"},
+    "ریال": {"sa": "SAR", "ir": "IRR"},
+    "درهم": {"ma": "MAD"},
+}
+
+
+@cache
+def sign_pattern() -> re.Pattern[str]:
+    """Matches any currency sign, word or code, but not inside a longer word."""
+    signs = sorted(_SIGNS.keys() - _CASED, key=len, reverse=True)
+    letter = "[a-zà-žа-я]"
+    words = "|".join(re.escape(s) for s in signs if re.search(letter, s))
+    symbols = "|".join(re.escape(s) for s in signs if not re.search(letter, s))
+    codes = r"(?-i:[A-Z]{3}|Ft|R(?= ?\d))"
+    return re.compile(
+        rf"(?<!{letter})(?:{words}|{codes})(?!(?<={letter}){letter})|{symbols}", flags=re.IGNORECASE
+    )
+
+
+def is_sign(found: str) -> bool:
+    """Whether a match of `sign_pattern` is money: it also matches any three capitals."""
+    return found in CODES or found in _CASED or found.lower() in _SIGNS
+
+
+def read_currency(text: str, country: str | None = None) -> str | None:
+    """The ISO 4217 code of the currency in `text`.
+
+    `country` ("au", "se") settles signs that several share. Without it "$" is USD and "kr" is unknown.
+    """
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if text.upper() in CODES:
+        return text.upper()
+    matches = [match for match in sign_pattern().finditer(text) if _is_meant(match)]
+    if not matches:
+        return None
+    first = next((match for match in matches if _touches_number(match)), matches[0])
+    if first[0].lower() in _LOCAL:  # "$20 CAD"
+        near = (m[0] for m in matches if m[0] in CODES and abs(m.start() - first.start()) < 16)
+        if (code := next(near, None)) and (first[0] != "$" or code in ("USD", *_LOCAL["$"].values())):
+            return code
+    return _code_of(first[0], country)
+
+
+def _is_meant(match: re.Match[str]) -> bool:
+    found = match[0]
+    is_doubtful = found in _WORD_CODES or (len(found) <= 2 and found.isascii() and found.isalpha())
+    return is_sign(found) and (not is_doubtful or _touches_number(match) or match.string.strip(".") == found)
+
+
+def _touches_number(match: re.Match[str]) -> bool:
+    before = match.string[max(0, match.start() - 4) : match.start()].rstrip(" ,-")
+    after = match.string[match.end() : match.end() + 4].lstrip(" .$")
+    return before[-1:].isdigit() or after[:1].isdigit()
+
+
+def _code_of(sign: str, country: str | None) -> str | None:
+    if sign in CODES:
+        return sign
+    local = _LOCAL.get(sign.lower().rstrip("."), {}).get(country or "")
+    return local or _SIGNS.get(sign) or _SIGNS.get(sign.lower()) or None
