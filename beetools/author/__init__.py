@@ -1,0 +1,1 @@
+"""bee-rules: checking, drafting and mending rules."""

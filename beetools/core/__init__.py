@@ -1,0 +1,1 @@
+"""What every command shares: plumbing, JSON lines, records, URLs, the parsed page."""

@@ -1,0 +1,149 @@
+"""The plumbing under every command: common flags, messages and exit statuses."""
+
+import argparse
+import contextlib
+import gc
+import logging
+import os
+import re
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from beetools import __version__
+from beetools.core.durations import read_duration
+from beetools.core.errors import DONE, INCOMPLETE, WRONG_USAGE, BeeError, OutputClosed
+
+log = logging.getLogger("beetools")
+
+CLEAR_LINE = "\r\x1b[K"
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s]*@")
+_COMMON_DEFAULTS = {"rules": None, "set": [], "quiet": False, "verbose": False, "debug": False}
+
+
+class Parser(argparse.ArgumentParser):
+    """A command or one of its verbs, with the flags that all share.
+
+    Set the defaults `run` (a function from the parsed arguments to an exit status) and, where a closed
+    stdout means that work was left undone, `status_if_closed`.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        # Unset unless given, so that a verb's defaults do not undo a flag that came before the verb.
+        add = self.add_argument_group("common options", argument_default=argparse.SUPPRESS).add_argument
+        add("-r", "--rules", metavar="RULES", help="a rules file or a bundled name (default: $BEE_RULES)")
+        add("-s", "--set", action="append", type=assignment, metavar="NAME=VALUE", help="set a variable")
+        add("-q", "--quiet", action="store_true", help="report errors only")
+        add("-v", "--verbose", action="store_true", help="report each step")
+        add("--debug", action="store_true", help="show tracebacks")
+        add("--version", action="version", version=f"{self.prog.split()[0]} {__version__}")
+
+    def error(self, message: str) -> NoReturn:
+        say(f"{self.prog.split()[0]}: {message}; see {self.prog} --help")
+        raise SystemExit(WRONG_USAGE)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Lets flags stand between arguments, as in `seed DB --force URL`."""
+        if self._subparsers or getattr(self, "_intermixing", False):
+            return super().parse_known_args(args, namespace)
+        self._intermixing = True
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._intermixing = False
+
+
+def assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise argparse.ArgumentTypeError(f'"{text}" is not NAME=VALUE')
+    return name, value
+
+
+def duration(text: str) -> float:
+    try:
+        return read_duration(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch("[0-9]{1,18}", text) or int(text) < least:
+            raise argparse.ArgumentTypeError(f'"{text}" is not a whole number of {least} or more')
+        return int(text)
+
+    return read
+
+
+def printable(text: str) -> str:
+    """A shop's text must not steer the terminal, and a URL's password must not show."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _URL_PASSWORD.sub(r"\1***@", text))
+
+
+def say(text: str) -> None:
+    """One write to stderr, so that the stages of a pipeline do not mix their lines."""
+    over_progress_bar = CLEAR_LINE if os.isatty(2) else ""
+    write_stderr(f"{over_progress_bar}{printable(text)}\n")
+
+
+def write_stderr(text: str) -> None:
+    with contextlib.suppress(OSError):
+        os.write(2, text.encode())
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record))
+
+
+def run(parser: Parser) -> NoReturn:
+    """Parse argv, do the work and exit."""
+    args = parser.parse_args()
+    vars(args).update(_COMMON_DEFAULTS | vars(args))
+    args.rules = args.rules or os.environ.get("BEE_RULES") or None
+    args.set = dict(args.set)
+    _send_messages_to_stderr(parser.prog, args)
+    gc.freeze()
+    status = _status_of(args)
+    with contextlib.suppress(OSError, ValueError, AttributeError):
+        sys.stdout.flush()
+    # Threads that still wait on the network must not hold up the exit.
+    os._exit(status)
+
+
+def _send_messages_to_stderr(command: str, args: argparse.Namespace) -> None:
+    handler = _Messages()
+    handler.setFormatter(logging.Formatter(f"{command}: %(message)s"))
+    log.addHandler(handler)
+    log.propagate = False
+    log.setLevel(logging.ERROR if args.quiet else logging.DEBUG if args.verbose else logging.INFO)
+    if not args.debug:
+        logging.getLogger().addHandler(logging.NullHandler())
+
+
+def _status_of(args: argparse.Namespace) -> int:
+    try:
+        return int(args.run(args))
+    except OutputClosed:
+        return int(getattr(args, "status_if_closed", DONE))
+    except KeyboardInterrupt:
+        # Dying of the signal tells a shell loop or make to stop as well.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+        return INCOMPLETE
+    except Exception as error:
+        log.error("%s", _explain(error), exc_info=args.debug)
+        status = error.status if isinstance(error, BeeError) else INCOMPLETE
+        return max(status, getattr(args, "least_error_status", INCOMPLETE))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, BeeError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return f"unexpected {type(error).__name__}: {error}; run again with --debug to see where"

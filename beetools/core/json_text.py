@@ -1,0 +1,51 @@
+"""JSON to and from bytes: orjson for speed, the standard library for what orjson refuses or bends."""
+
+import hashlib
+import json
+import re
+from typing import Any
+
+import orjson
+
+from beetools.core.saved_text import decode_saved
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_MAYBE_BEYOND_64_BITS = b"0" * 19
+
+
+def loads(content: bytes | str) -> Any:
+    """Raises ValueError. Huge integers stay exact, and a lone surrogate becomes U+FFFD."""
+    if isinstance(content, str):
+        content = without_surrogates(content).encode()
+    try:
+        if _MAYBE_BEYOND_64_BITS not in content.translate(_DIGITS_AS_ZEROS):
+            return orjson.loads(content)
+    except orjson.JSONDecodeError:
+        pass
+    try:
+        value = json.loads(decode_saved(content), parse_constant=lambda _: None, strict=False)
+        return json.loads(without_surrogates(json.dumps(value, ensure_ascii=False)))
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
+
+
+def dumps(value: object, *, sort_keys: bool = False) -> bytes:
+    try:
+        return orjson.dumps(value, option=orjson.OPT_SORT_KEYS if sort_keys else None)
+    except TypeError:
+        text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=sort_keys, default=str)
+        return without_surrogates(text).encode()
+
+
+def to_text(value: object) -> str:
+    return dumps(value).decode()
+
+
+def digest(value: object) -> str:
+    """A short name for a JSON value, whatever the order of its keys."""
+    return hashlib.blake2b(dumps(value, sort_keys=True), digest_size=8).hexdigest()
+
+
+def without_surrogates(text: str) -> str:
+    return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,163 @@
+"""Records from stdin and to stdout. The byte-level work is in `lines` and `records`."""
+
+import contextlib
+import fcntl
+import logging
+import os
+import re
+import select
+import signal
+import stat
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import NoReturn
+
+from beetools.core.cli import CLEAR_LINE
+from beetools.core.errors import DONE, INCOMPLETE, BadRecord, BeeError, OutputClosed
+from beetools.core.lines import RecordSplitter, read_record
+from beetools.core.records import Record, to_line
+
+log = logging.getLogger(__name__)
+
+STDIN, STDOUT = 0, 1
+_PIPE_BYTES = 1 << 20
+_TERMINAL_CONTROLS = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Input:
+    """The records on stdin that pass `check`. Bad lines are reported by number and skipped."""
+
+    def __init__(self, check: Callable[[Record], Record], fd: int = STDIN, name: str = "") -> None:
+        self._check = check
+        self._fd = fd
+        self._prefix = f"{name}: " if name else ""
+        self.bad_lines = 0
+
+    @property
+    def status(self) -> int:
+        return INCOMPLETE if self.bad_lines else DONE
+
+    def __iter__(self) -> Iterator[Record]:
+        for batch in self.batches():
+            yield from batch
+
+    def batches(self) -> Iterator[list[Record]]:
+        """All the records that are ready, each time. Flush your output before asking for more."""
+        if os.isatty(self._fd):
+            log.info("reading from the terminal; end with Ctrl-D")
+        splitter = RecordSplitter()
+        while chunk := self._read():
+            if batch := self._checked(splitter.feed(chunk)):
+                yield batch
+        if batch := self._checked(splitter.finish()):
+            yield batch
+
+    def _read(self) -> bytes:
+        while True:
+            try:
+                return os.read(self._fd, _PIPE_BYTES)
+            except BlockingIOError:
+                select.select([self._fd], [], [])
+
+    def _checked(self, lines: Iterable[tuple[int, bytes]]) -> list[Record]:
+        records = []
+        for number, line in lines:
+            try:
+                records.append(self._check(read_record(line)))
+            except BadRecord as problem:
+                self.bad_lines += 1
+                log.error("%sline %d: %s; skipped", self._prefix, number, problem)
+        return records
+
+
+class Output:
+    """Records to stdout, in UTF-8 in any locale. Nothing is written until `flush`; not thread-safe."""
+
+    def __init__(self) -> None:
+        self._waiting: list[bytes] = []
+        self._waiting_bytes = 0
+        self._is_terminal = os.isatty(STDOUT)
+        if hasattr(fcntl, "F_SETPIPE_SZ"):
+            # A page is about as large as the default pipe, which would cost a task switch for each.
+            with contextlib.suppress(OSError):
+                fcntl.fcntl(STDOUT, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def write(self, record: Record) -> None:
+        line = to_line(record)
+        if self._is_terminal:
+            escaped = _TERMINAL_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line.decode())
+            line = f"{CLEAR_LINE}{escaped}".encode()
+        self.write_bytes(line)
+
+    def write_all(self, records: Iterable[Record]) -> None:
+        for record in records:
+            self.write(record)
+        self.flush()
+
+    def write_text(self, text: str) -> None:
+        """For what is not a record. The caller makes a shop's text printable."""
+        self.write_bytes(text.encode(errors="replace"))
+        self.flush()
+
+    def write_bytes(self, content: bytes) -> None:
+        self._waiting.append(content)
+        self._waiting_bytes += len(content)
+        if self._waiting_bytes >= _PIPE_BYTES // 4:
+            self.flush()
+
+    def flush(self) -> None:
+        left = memoryview(b"".join(self._waiting))
+        self._waiting.clear()
+        self._waiting_bytes = 0
+        while left:
+            try:
+                left = left[os.write(STDOUT, left) :]
+            except BlockingIOError:
+                select.select([], [STDOUT], [])
+            except (BrokenPipeError, ConnectionResetError):
+                raise OutputClosed from None
+            except OSError as error:
+                raise BeeError(
+                    f"cannot write the output: {error.strerror}; mend that and run again"
+                ) from None
+
+    @contextlib.contextmanager
+    def turn(self) -> Iterator[None]:
+        """Keeps out other processes that share this stdout, so that their lines never interleave."""
+        with contextlib.ExitStack() as undo:
+            try:
+                fcntl.lockf(STDOUT, fcntl.LOCK_EX)
+                undo.callback(fcntl.lockf, STDOUT, fcntl.LOCK_UN)
+            except OSError:  # macOS locks no pipe
+                import tempfile
+
+                name = os.path.join(tempfile.gettempdir(), f"beetools-{os.getuid()}-{os.getpgrp()}.lock")
+                fcntl.lockf(undo.enter_context(open(name, "ab")), fcntl.LOCK_EX)
+            yield
+
+    def end_torn_line(self) -> None:
+        """A crash may have left half a line in a file that we append to. It must not spoil the next."""
+        with contextlib.suppress(OSError):
+            file = os.fstat(STDOUT)
+            if stat.S_ISREG(file.st_mode) and file.st_size:
+                with open(f"/dev/fd/{STDOUT}", "rb") as earlier:
+                    if os.pread(earlier.fileno(), 1, file.st_size - 1) != b"\n":
+                        self.write_bytes(b"\n")
+
+
+def stop_when_output_closes() -> None:
+    """Raise OutputClosed in the main thread as soon as stdout has no reader, whatever it waits for."""
+
+    def stop(*_: object) -> NoReturn:
+        raise OutputClosed
+
+    def watch() -> None:
+        poll = select.poll()
+        poll.register(STDOUT, select.POLLERR | select.POLLHUP)
+        poll.poll()
+        signal.pthread_kill(main_thread, signal.SIGUSR1)
+
+    if stat.S_ISFIFO(os.fstat(STDOUT).st_mode):
+        main_thread = threading.get_ident()
+        signal.signal(signal.SIGUSR1, stop)
+        threading.Thread(target=watch, daemon=True).start()

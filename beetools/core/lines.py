@@ -1,0 +1,98 @@
+"""Cutting a stream of bytes into records, however it was saved and wherever the chunks break."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from beetools.core.errors import BadRecord
+from beetools.core.records import Record, from_line
+from beetools.core.saved_text import decode_saved, wide_encoding
+
+NumberedLine = tuple[int, bytes]
+
+_BARE_URL = re.compile(r"""["']?(https?://.+?)["']?""", re.IGNORECASE)
+_BYTES_TO_TELL_ENCODING = 4
+
+
+class RecordSplitter:
+    """Gives each record's text with the number of its first line."""
+
+    def __init__(self) -> None:
+        self._start: bytes | None = b""
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._unfinished: list[bytes] = []
+        self._number = 0
+        self._indented: list[bytes] = []
+        self._indented_since = 0
+
+    def feed(self, chunk: bytes) -> Iterator[NumberedLine]:
+        chunk = self._as_utf8(chunk)
+        start = 0
+        # Only "\n" ends a record: JSON may hold U+2028 and the like raw.
+        while (end := chunk.find(b"\n", start)) >= 0:
+            line = b"".join((*self._unfinished, chunk[start:end]))
+            self._unfinished.clear()
+            yield from self._take(line)
+            start = end + 1
+        if start < len(chunk):
+            self._unfinished.append(chunk[start:])
+
+    def finish(self) -> Iterator[NumberedLine]:
+        too_short_to_tell, self._start, self._decoder = self._start or b"", None, None
+        yield from self.feed(too_short_to_tell + b"\n")
+        yield from self._end_indented()
+
+    def _as_utf8(self, chunk: bytes) -> bytes:
+        if self._start is not None:
+            self._start += chunk
+            if len(self._start) < _BYTES_TO_TELL_ENCODING:
+                return b""
+            chunk, self._start = self._start, None
+            if encoding := wide_encoding(chunk):
+                self._decoder = codecs.getincrementaldecoder(encoding)("replace")
+        return self._decoder.decode(chunk).encode() if self._decoder else chunk
+
+    def _take(self, line: bytes) -> Iterator[NumberedLine]:
+        self._number += 1
+        # A BOM may start any line of files joined by cat.
+        line = line.removeprefix(codecs.BOM_UTF8).rstrip()
+        if self._indented and (line == b"}" or line[:1] in b' \t"'):
+            self._indented.append(line)
+            if line == b"}":
+                yield from self._end_indented()
+            return
+        yield from self._end_indented()
+        if line == b"{":
+            self._indented, self._indented_since = [line], self._number
+        elif line.startswith(b"{") and not (len(line) < 1 << 16 and b"}\r{" in line):
+            yield self._number, line
+        else:
+            yield from self._take_loose(line)
+
+    def _take_loose(self, line: bytes) -> Iterator[NumberedLine]:
+        """Blank lines and comments are passed over, and a lone CR ends a line, as on old Macs."""
+        self._number -= 1
+        for part in line.split(b"\r"):
+            self._number += 1
+            part = part.strip(b" \t\x1a")
+            if part and not part.startswith(b"#"):
+                yield self._number, part
+
+    def _end_indented(self) -> Iterator[NumberedLine]:
+        if self._indented:
+            text, self._indented = b"\n".join(self._indented), []
+            yield self._indented_since, text
+
+
+def read_record(text: bytes) -> Record:
+    """A JSON object, or a bare URL as a task."""
+    if not text.startswith(b"{"):
+        loose = decode_saved(text).strip().strip("\u200b")
+        if url := _BARE_URL.fullmatch(loose):
+            return {"url": url[1]}
+        raise BadRecord(f"neither a JSON object nor an http(s) URL: {loose[:60]}")
+    try:
+        record: Record = from_line(text)
+    except ValueError as error:
+        raise BadRecord(f"broken JSON, perhaps cut short ({getattr(error, 'msg', error)})") from None
+    return record

@@ -1,0 +1,161 @@
+"""Tasks and pages: plain dicts, so that every stage keeps the keys it does not know."""
+
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from beetools.core import json_text
+from beetools.core.durations import read_duration
+from beetools.core.errors import BadRecord
+
+Record = dict[str, Any]
+
+_BODY_KEY = b',"body":"'
+_SHORTEST_UNREAD_BODY = 2000
+
+
+class UnreadBody:
+    """A page's body as the JSON string it came in. Most stages pass it on without decoding it."""
+
+    __slots__ = ("json",)
+
+    def __init__(self, json: bytes | memoryview) -> None:
+        self.json = json
+
+    def read(self) -> str:
+        try:
+            return str(orjson.loads(self.json))
+        except orjson.JSONDecodeError:
+            pass
+        try:
+            return str(json_text.loads(bytes(self.json)))
+        except ValueError as error:
+            raise BadRecord(f'"body" is not a JSON string ({error})') from None
+
+
+def body_of(page: Record) -> str | None:
+    """The one way to read a body. Raises BadRecord."""
+    body = page.get("body")
+    return body.read() if isinstance(body, UnreadBody) else body
+
+
+def from_line(line: bytes) -> Any:
+    """The JSON value on a line, a long last `body` left unread. Raises ValueError."""
+    start = line.find(_BODY_KEY) if len(line) > _SHORTEST_UNREAD_BODY and line.endswith(b'"}') else -1
+    opening_quote = start + len(_BODY_KEY) - 1
+    if start > 0 and _is_last_value(line, opening_quote):
+        try:
+            return json_text.loads(line[:start] + b"}") | {
+                "body": UnreadBody(memoryview(line)[opening_quote:-1])
+            }
+        except (ValueError, TypeError):
+            pass  # It was the "body" of a nested object.
+    return json_text.loads(line)
+
+
+def _is_last_value(line: bytes, opening_quote: int) -> bool:
+    """A quote inside a string follows a backslash, so one after a comma starts another key."""
+    backslashes = len(line[-200:-2]) - len(line[-200:-2].rstrip(b"\\"))
+    return backslashes % 2 == 0 and line.find(b',"', opening_quote, -2) < 0 < len(line) - 2 - opening_quote
+
+
+def to_line(record: Record) -> bytes:
+    """The body goes last, where the next stage can leave it unread."""
+    body = record.get("body")
+    if body is None or len(record) == 1:
+        return json_text.dumps(record) + b"\n"
+    head = json_text.dumps({key: value for key, value in record.items() if key != "body"})
+    body_json = body.json if isinstance(body, UnreadBody) else json_text.dumps(body)
+    return b"".join((head[:-1], b',"body":', body_json, b"}\n"))
+
+
+def is_page(record: Record) -> bool:
+    return "body" in record or "status" in record or "error" in record or "products" in record
+
+
+def page_url(page: Record) -> str:
+    """Where the page's content is from, after any redirects."""
+    return str(page.get("final_url") or page["url"])
+
+
+def request_variant(task: Record) -> str:
+    """What tells two tasks of one URL apart: empty for a plain GET, else a digest of method and body."""
+    form, json_body = task.get("form"), task.get("json_body")
+    has_body = form is not None or json_body is not None
+    method = (task.get("method") or ("POST" if has_body else "GET")).upper()
+    return json_text.digest([method, form, json_body]) if has_body or method != "GET" else ""
+
+
+def jobs_of(task: Record, kind: str) -> list[str] | None:
+    """The task's "seekers" or "miners"; None for a task that names neither, which gets all in the rules."""
+    if task.get("seekers") is None and task.get("miners") is None:
+        return None
+    return task.get(kind) or []
+
+
+def add_problem(page: Record, stage: str, kind: str, message: str) -> None:
+    page["problems"] = [*(page.get("problems") or ()), {"stage": stage, "kind": kind, "message": message}]
+
+
+def read_interval(value: object) -> tuple[float, float]:
+    """The shortest and longest revisit interval, from a duration or a pair of them."""
+    if not isinstance(value, list | tuple):
+        return (read_duration(value or 0),) * 2
+    if len(value) != 2 or read_duration(value[0]) > read_duration(value[1]):
+        raise ValueError('a range is the shortest interval and then the longest, like ["1h", "7d"]')
+    return read_duration(value[0]), read_duration(value[1])
+
+
+def _is_whole(value: object) -> bool:
+    return type(value) is int and abs(value) < 2**31
+
+
+def _is_interval(value: object) -> bool:
+    try:
+        return bool(read_interval(value))
+    except ValueError:
+        return False
+
+
+def _is(*kinds: type) -> Callable[[object], bool]:
+    return lambda value: isinstance(value, kinds)
+
+
+def _list_of(kind: type) -> Callable[[object], bool]:
+    return lambda value: isinstance(value, list) and all(isinstance(item, kind) for item in value)
+
+
+_SHAPES: dict[str, tuple[Callable[[object], bool], str]] = {
+    **dict.fromkeys(("hop", "priority", "status", "attempt"), (_is_whole, "a whole number")),
+    **dict.fromkeys(
+        ("final_url", "fetcher", "referer", "method", "lease", "seed_site", "rules", "fetched_at"),
+        (_is(str), "a string"),
+    ),
+    **dict.fromkeys(
+        ("form", "context", "headers", "error", "validators", "pace", "mined"), (_is(dict), "an object")
+    ),
+    **dict.fromkeys(("seekers", "miners"), (_list_of(str), "a list of names")),
+    **dict.fromkeys(("links", "products", "problems"), (_list_of(dict), "a list of objects")),
+    "body": (_is(str, UnreadBody), "a string"),
+    "revisit_interval": (_is_interval, "a length of time or a pair of them"),
+}
+
+
+def check_task(record: Record) -> Record:
+    """A task or a page, with the keys that we know in their right shapes. Null counts as absent."""
+    if "_key" in record:
+        raise BadRecord("this is a product, not a task or a page; did you forget -a on bee-mine?")
+    if not isinstance(record.get("url"), str):
+        raise BadRecord('the record has no "url"')
+    for key, value in record.items():
+        shape = _SHAPES.get(key)
+        if shape and value is not None and not shape[0](value):
+            raise BadRecord(f'"{key}" must be {shape[1]}')
+    return record
+
+
+def check_page(record: Record) -> Record:
+    if not (is_page(check_task(record)) or record.get("skip")):
+        raise BadRecord("this is a task, not a page; did you forget bee-fetch, or -a on bee-seek?")
+    return record

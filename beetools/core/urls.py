@@ -1,0 +1,98 @@
+"""URLs as a browser resolves them, and the one spelling under which a crawl knows each."""
+
+import functools
+import re
+from collections.abc import Collection
+from urllib.parse import quote, unquote
+
+from ada_url import join_url, normalize_url
+
+from beetools.core.json_text import without_surrogates
+
+LONGEST_URL = 2083
+
+_NOISE_PARAMETER = re.compile(
+    r"utm_\w+|[dfgy]clid|gclsrc|[gw]braid|gad_(source|campaignid)|msclkid|ttclid|twclid|srsltid|igshid"
+    r"|mc_[ce]id|_ga|_gl|_hs(enc|mi)|mkt_tok|(pk|mtm)_(campaign|source|medium|kwd|keyword|content)"
+    r"|phpsessid|jsessionid|aspsessionid\w*|sess(ion)?_?id|oscsid|zenid|cfid|cftoken",
+    re.IGNORECASE,
+)
+# "sid" is also a store's or a size's id, so its value has to look like a session's.
+_SESSION_SID = re.compile(r"(force_)?sid=(?=.*\d)(?=.*[a-z])[0-9a-z]{24,}", re.IGNORECASE)
+_PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([0-9a-z]{24}\)\)", re.IGNORECASE)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def resolve(base: str | None, href: str, encoding: str | None = None) -> str | None:
+    """The absolute http(s) URL without its fragment, or None. `encoding` is the page's Python codec."""
+    if not href.isascii():
+        href = _with_encoded_query(without_surrogates(href), encoding)
+    try:
+        url = join_url(base, href) if base else normalize_url(href)
+    except ValueError:
+        return None
+    return url.partition("#")[0] if url.startswith(("http://", "https://")) else None
+
+
+def _with_encoded_query(href: str, encoding: str | None) -> str:
+    """URL Standard, "query state": a query is spelt in the page's encoding, the path in UTF-8."""
+    if encoding is None or encoding.lower().startswith("utf"):
+        return href
+
+    def encode(found: re.Match[str]) -> str:
+        return "".join(_percent_encoded(character, encoding) for character in found[0])
+
+    path, mark, query = href.partition("#")[0].partition("?")
+    return path + mark + _NON_ASCII.sub(encode, query)
+
+
+def _percent_encoded(character: str, encoding: str) -> str:
+    return quote(character.encode(encoding, "xmlcharrefreplace"), safe="")
+
+
+def without_noise(url: str, strip_params: Collection[str] = ()) -> str:
+    """A resolved URL without credentials, session ids and tracking parameters."""
+    if "@" in url:
+        url = without_credentials(url)
+    path, _, query = url.partition("?")
+    if ";" in path or "(" in path:
+        path = _PATH_SESSION.sub("", path)
+    if not query:
+        return url if url == f"{path}?" else path
+    kept = [pair for pair in query.split("&") if not _is_noise(pair, strip_params)]
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def _is_noise(pair: str, strip_params: Collection[str]) -> bool:
+    name = unquote(pair.partition("=")[0])
+    return bool(name in strip_params or _NOISE_PARAMETER.fullmatch(name) or _SESSION_SID.fullmatch(pair))
+
+
+def without_credentials(url: str) -> str:
+    return re.sub(r"^([a-zA-Z]+://)[^/?#]*@", r"\1", url)
+
+
+def normalise(href: str, base: str | None = None, strip_params: Collection[str] = ()) -> str | None:
+    url = resolve(base, href)
+    return url and without_noise(url, strip_params)
+
+
+def host_of(url: str) -> str:
+    """Host name and port of a resolved URL: the unit of politeness. Default ports are never written."""
+    return url.split("/", 3)[2].rpartition("@")[2]
+
+
+def hostname_of(url: str) -> str:
+    host = host_of(url)
+    return host if host.endswith("]") else host.rsplit(":", 1)[0]
+
+
+def site_of(url: str) -> str:
+    """The host without "www."; empty for what is no http(s) URL, such as a saved file's."""
+    return _site_at("/".join(url.split("/", 3)[:3]))
+
+
+@functools.lru_cache(maxsize=4096)
+def _site_at(origin: str) -> str:
+    url = resolve(None, origin)
+    return host_of(url).removeprefix("www.") if url else ""

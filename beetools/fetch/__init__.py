@@ -1,0 +1,1 @@
+"""bee-fetch: tasks in, pages out."""

@@ -1,0 +1,1 @@
+"""bee-frontier: the queue of tasks."""

@@ -1,0 +1,1 @@
+"""bee-linkdb: the history of pages and products."""

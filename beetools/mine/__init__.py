@@ -1,0 +1,1 @@
+"""bee-mine: pages in, products out."""

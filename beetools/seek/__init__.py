@@ -1,0 +1,1 @@
+"""bee-seek: pages in, tasks out."""
