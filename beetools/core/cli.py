@@ -20,7 +20,13 @@ log = logging.getLogger("beetools")
 CLEAR_LINE = "\r\x1b[K"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s]*@")
-_COMMON_DEFAULTS = {"rules": None, "set": [], "quiet": False, "verbose": False, "debug": False}
+_COMMON_DEFAULTS: dict[str, Any] = {
+    "rules": None,
+    "set": [],
+    "quiet": False,
+    "verbose": False,
+    "debug": False,
+}
 
 
 class Parser(argparse.ArgumentParser):
