@@ -1,0 +1,146 @@
+"""Bytes to text as a browser does it: the WHATWG Encoding Standard, and HTML's way to find the label."""
+
+import codecs
+import functools
+import re
+
+import webencodings
+
+_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16le"), (codecs.BOM_UTF16_BE, "utf-16be"))
+# Python's codecs of these names are narrower than the web's encodings.
+_WIDER_CODECS = {
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc-kr": "cp949",
+    "big5": "big5hkscs",
+    "iso-2022-jp": "iso2022_jp_ext",
+    "x-user-defined": "cp1252",
+}
+_WEB_LABELS_OF_CODECS = {"cp932": "sjis", "cp949": "euc-kr", "cp950": "big5", "cp874": "windows-874"}
+_DOUBLE_BYTE_CODECS = {"gb18030", "cp932", "cp949", "big5hkscs", "euc_jp"}
+
+_CHARSET = re.compile(r"""charset\s*=\s*["']?\s*([^\s"';,>/]+)""", re.IGNORECASE)
+_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([^"']{1,40})""")
+_META_OR_INERT = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<(script|style|textarea|title)[\s>].*?(?:</\1|\Z)"""
+    rb"""|<meta[\s/]((?:"[^"]{0,999}"|'[^']{0,999}'|[^>]){0,999}+)""",
+    re.IGNORECASE | re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""([^\s=/]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))""")
+# The standard's prescan stops at 1,024 bytes, but a browser's parser also honours a later <meta>.
+_BYTES_SEARCHED_FOR_META = 64 * 1024
+
+
+def decode_page(
+    content: bytes, content_type: str | None = None, override: str | None = None
+) -> tuple[str, str]:
+    """The text and the name of its encoding. A byte that is invalid becomes U+FFFD."""
+    for bom, name in _BOMS:
+        if content.startswith(bom):
+            return decode(content[len(bom) :], name), name
+    label = override if override and web_name(override) else None
+    if name := web_name(label or _declared_label(content, content_type or "") or "") or "":
+        return decode(content, name), name
+    try:
+        if b"\x1b$" not in content and b"\0" not in content[:4]:
+            return content.decode(), "utf-8"
+    except UnicodeDecodeError:
+        pass
+    from beetools.core.charset_guess import guess_encoding
+
+    name = guess_encoding(content, content_type or "")
+    return decode(content, name), name
+
+
+def python_codec(label: str) -> str | None:
+    """The Python codec that reads what a browser reads under this label."""
+    name = web_name(label)
+    return name and (_WIDER_CODECS.get(name) or str(webencodings.lookup(name).codec_info.name))
+
+
+@functools.lru_cache(maxsize=256)
+def web_name(label: str) -> str | None:
+    """The standard's name for a label. Python's spellings, such as "latin-1", count too."""
+    if not (label.isascii() and label.isprintable()):
+        return None
+    encoding = webencodings.lookup(label)
+    if encoding is None:
+        try:
+            codec = codecs.lookup(label).name.removesuffix("-sig")
+        except LookupError:
+            return None
+        spelling = _WEB_LABELS_OF_CODECS.get(codec, codec).replace("_", "-").replace("-16-", "-16")
+        encoding = webencodings.lookup(spelling) or webencodings.lookup(codec)
+    return None if encoding is None or encoding.name == "replacement" else str(encoding.name)
+
+
+def decode(content: bytes, name: str) -> str:
+    if name == "utf-8":
+        return content.decode("utf-8", "replace")
+    return content.decode(python_codec(name) or "utf-8", "beetools.web")
+
+
+def _declared_label(content: bytes, content_type: str) -> str | None:
+    in_header = _CHARSET.search(content_type)
+    if in_header and web_name(in_header[1]):
+        return in_header[1]
+    media_type = content_type.partition(";")[0].strip().lower()
+    if media_type.endswith("json"):
+        return None  # UTF-8, unless the bytes prove otherwise
+    declaration = _XML_DECLARATION.match(content)
+    in_xml = declaration and _own_label(declaration[1].decode("latin-1"))
+    if media_type.endswith("xml") and (in_xml or "html" not in media_type):
+        return in_xml
+    return _meta_label(content[:_BYTES_SEARCHED_FOR_META]) or in_xml
+
+
+def _meta_label(start: bytes) -> str | None:
+    for found in _META_OR_INERT.finditer(start):
+        if found[2] and b"charset" in found[2].lower():
+            pairs = reversed(_ATTRIBUTE.findall(found[2].decode("latin-1")))
+            attributes = {name.lower(): "".join(value).strip(" /") for name, *value in pairs}
+            in_content = _CHARSET.search(attributes.get("content", ""))
+            is_pragma = attributes.get("http-equiv", "").lower() == "content-type"
+            label = attributes.get("charset") or (in_content[1] if in_content and is_pragma else "")
+            if name := _own_label(label):
+                return name
+    return None
+
+
+def _own_label(label: str) -> str | None:
+    """A document whose label could be read as ASCII is not UTF-16, whatever that label says."""
+    name = web_name(label)
+    return "utf-8" if name and name.startswith("utf-16") else name
+
+
+def _as_a_browser(error: UnicodeError) -> tuple[str, int]:
+    """What a browser shows where Python's codec gives up, and where it reads on."""
+    assert isinstance(error, UnicodeDecodeError)
+    pair = error.object[error.start : error.start + 2]
+    if error.encoding == "charmap":
+        return chr(pair[0]) if 0x80 <= pair[0] < 0xA0 else "\ufffd", error.start + 1
+    if error.encoding not in _DOUBLE_BYTE_CODECS:
+        return "\ufffd", error.end
+    if pair[0] == 0x80 and error.encoding == "gb18030":
+        return "€", error.start + 1
+    if len(pair) < 2 or pair[0] in (0x80, 0xFF) or pair[1] < 0x80:
+        return "\ufffd", error.start + 1
+    # Both bytes go, or the second would be taken for the start of the next character.
+    return _vendor_character(pair, error.encoding), error.start + 2
+
+
+def _vendor_character(pair: bytes, codec: str) -> str:
+    """Microsoft's additions, such as ① and €, which the web has and Python's codec lacks."""
+    try:
+        if codec == "big5hkscs":
+            return pair.decode("cp950")
+        if codec == "euc_jp" and min(pair) >= 0xA1 and max(pair) < 0xFF:
+            lead, trail = divmod((pair[0] - 0xA1) * 94 + pair[1] - 0xA1, 188)
+            lead, trail = lead + (0x81 if lead < 0x1F else 0xC1), trail + (0x40 if trail < 0x3F else 0x41)
+            return bytes((lead, trail)).decode("cp932")
+    except UnicodeDecodeError:
+        pass
+    return "\ufffd"
+
+
+codecs.register_error("beetools.web", _as_a_browser)
