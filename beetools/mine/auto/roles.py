@@ -1,0 +1,134 @@
+"""What an element's tag, class and id say about its part in the page, as bits."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+FRAME = 1 << 0  # the same on every page: menus, footer, filters, the small cart
+OTHERS = 1 << 1  # about other products
+HIDDEN = 1 << 2
+POPUP = 1 << 3
+CHOICE = 1 << 4  # one size or colour among several
+REVIEWS = 1 << 5
+CRUMBS = 1 << 6
+PRICE = 1 << 7
+CURRENT = 1 << 8
+FORMER = 1 << 9
+REGULAR = 1 << 10  # the former price only where a lower one stands beside it
+SIDE_AMOUNT = 1 << 11  # shipping, a saving, an instalment, a price per kilo
+STOCK = 1 << 12
+SKU = 1 << 13
+BRAND = 1 << 14
+DESCRIPTION = 1 << 15
+GALLERY = 1 << 16
+SPECS = 1 << 17
+NAME = 1 << 18
+BUTTON = 1 << 19
+BUY = 1 << 20
+DISABLED = 1 << 21
+LINK = 1 << 22
+
+ELSEWHERE = FRAME | OTHERS | REVIEWS | CRUMBS
+
+# A word here may be two in the page: "oldprice" stands for old-price, old_price and oldPrice.
+_WORDS = {
+    FRAME: """navbar navigation megamenu mainmenu topmenu submenu siteheader topbar sitefooter pagefooter
+        minicart minibasket minibag cartdrawer headercart blockcart cartsummary cartpreview announcement
+        newsletter cookie cookies facet facets filter filters refinement refinements layerednav""",
+    OTHERS: """related recommended recommendation recommendations recommender recs upsell upsells crosssell
+        crosssells crossselling xsell similar similarities recently recentviewed alsobought alsolike
+        alsoviewed boughttogether accessories bestsellers suggestions sponsored productcard producttile
+        productminiature alternatives addon addons""",
+    POPUP: "modal popup popover tooltip dialog flyout overlay quickview",
+    CHOICE: "swatch swatches sizes sizelist sizeselector sizeoption variantoption optionvalue",
+    REVIEWS: "reviews comments reviewlist questions",
+    CRUMBS: "breadcrumb breadcrumbs crumbs crumb",
+    PRICE: """price prices pricing preis prix precio prezzo preco prijs pris cena cost fiyat hinta pret
+        money amount""",
+    CURRENT: """saleprice pricesale specialprice pricespecial finalprice pricefinal currentprice pricecurrent
+        nowprice pricenow newprice pricenew ourprice offerprice yourprice actualprice priceactual mainprice
+        pricemain bestprice sellingprice salesprice sales promoprice discounted dealprice now current""",
+    FORMER: """old oldprice was wasprice strike strikethrough striked struck crossed linethrough compareat
+        compareprice pricecompare listprice pricelist rrp msrp uvp previousprice priceprevious pricebefore
+        beforeprice beforediscount formerprice barre tachado streichpreis pseudoprice""",
+    REGULAR: "regular original standard retail normal",
+    SIDE_AMOUNT: """shipping delivery postage freight saving savings save yousave installment installments
+        instalment instalments monthly financing finance klarna afterpay affirm cuotas parcelas parcelamento
+        unitprice priceunit perunit priceper grundpreis ecotax deposit coupon voucher points bonus reward
+        warranty insurance subtotal tierprice pricestier excludingtax exvat exclvat extax withouttax
+        discountamount""",
+    STOCK: "stock instock outofstock soldout availability inventory disponibilite disponibilidad",
+    SKU: """sku productcode itemnumber productnumber articlenumber productreference ordernumber artnr artikul
+        articul itemcode stylenumber""",
+    BRAND: "brand vendor manufacturer",
+    DESCRIPTION: "description desc beschreibung descripcion descrizione",
+    GALLERY: "gallery productimage productimages productmedia productphoto productphotos mainimage imagemain",
+    SPECS: """spec specs specification specifications attributes characteristics properties features
+        techspec datasheet additionalinformation""",
+    NAME: "productname producttitle itemname itemtitle",
+    BUTTON: "btn button",
+    BUY: "addtocart addtobasket addtobag addcart buybutton buynow btnbuy buttoncart btncart",
+    DISABLED: "disabled",
+}
+_BY_WORD = {word: role for role, words in _WORDS.items() for word in words.split()}
+_BY_WHOLE_NAME = {
+    **dict.fromkeys(["hidden", "hide", "d-none", "none", "is-hidden", "u-hidden", "ng-hide"], HIDDEN),
+    **dict.fromkeys(["footer", "nav", "menu"], FRAME),
+}
+_BY_TAG = {
+    **dict.fromkeys(["nav", "footer"], FRAME),
+    **dict.fromkeys(["template", "noscript", "textarea", "svg", "head"], HIDDEN),
+    **dict.fromkeys(["del", "s", "strike"], FORMER),
+    **dict.fromkeys(["select", "option"], CHOICE),
+    "ins": CURRENT,
+    "button": BUTTON,
+    "dialog": POPUP,
+    "a": LINK,
+}
+_BY_PROPERTY = {"price": PRICE, "lowPrice": PRICE, "name": NAME, "availability": STOCK, "sku": SKU}
+_BY_PROPERTY |= {"isRelatedTo": OTHERS, "isSimilarTo": OTHERS, "review": REVIEWS, "description": DESCRIPTION}
+_NAMING = frozenset({"class", "id", "data-testid", "data-test", "data-test-id", "data-qa", "data-hook"})
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-[bfi]|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid)")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+
+
+def own_roles(element: _Element) -> int:
+    roles = _BY_TAG.get(str(element.tag), 0)
+    for name, value in element.items():
+        if name in _NAMING:
+            roles |= _named_roles(value)
+        elif name == "style":
+            roles |= (HIDDEN if _HIDING_STYLE.search(value) else 0) | (
+                FORMER if "line-through" in value else 0
+            )
+        elif name == "itemprop":
+            roles |= _BY_PROPERTY.get(value, 0)
+        elif name == "hidden":
+            roles |= HIDDEN
+        elif name == "disabled" or (name == "aria-disabled" and value == "true"):
+            roles |= DISABLED
+        elif name == "aria-label" and value.lower().startswith("breadcrumb"):
+            roles |= CRUMBS
+    return roles
+
+
+@lru_cache(maxsize=8192)
+def _named_roles(names: str) -> int:
+    roles = 0
+    for name in names.split():
+        if ":" in name:  # "disabled:opacity-50" styles a state that the element may not be in
+            continue
+        roles |= _BY_WHOLE_NAME.get(name, 0)
+        last = last_two = ""
+        for word in map(str.lower, _WORD.findall(name)):
+            roles |= _BY_WORD.get(word, 0) | _BY_WORD.get(last + word, 0) | _BY_WORD.get(last_two + word, 0)
+            last, last_two = word, last + word
+    if "price" in names.lower():
+        roles |= PRICE
+    return roles & ~HIDDEN if roles & HIDDEN and _SHOWN_WHEN_WIDE.search(names) else roles
