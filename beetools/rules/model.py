@@ -119,6 +119,7 @@ class SeekerRule:
     next_page: str | None = None
     step: int = 1
     cursor: str | None = None
+    from_plugin: bool = False  # its links are those of the seeker's plug-in
 
     def admits(self, url: str) -> bool:
         return (not self.match or bool(self.match.search(url))) and not (self.deny and self.deny.search(url))
