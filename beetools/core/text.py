@@ -1,0 +1,54 @@
+"""An element's text as a reader sees it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+_UNSEEN = frozenset("script style template noscript noembed noframes iframe head title datalist".split())  # noqa: SIM905
+_BLOCKS = frozenset(
+    """address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol optgroup
+    option p pre section select summary table tbody td textarea tfoot th thead tr ul""".split()  # noqa: SIM905
+)
+# Hints for line breaking. The joiners stay, as they are part of the spelling in some scripts.
+_INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+
+
+def folded(text: str) -> str:
+    """Each run of white space as one space, and none at the ends."""
+    if not text.isascii():
+        for character in _INVISIBLE:
+            text = text.replace(character, "")
+    return " ".join(text.split())
+
+
+def visible_text(element: _Element) -> str:
+    """No scripts, styles or templates inside `element` count, and blocks separate words."""
+    if len(element) == 0:
+        return folded(element.text or "")
+    parts = [element.text or ""]
+    todo: list[_Element | str] = list(reversed(element))  # no recursion: pages nest deeper than Python does
+    while todo:
+        node = todo.pop()
+        if isinstance(node, str):
+            parts.append(node)
+            continue
+        todo.append(node.tail or "")
+        if _is_seen(node):
+            gap = " " if node.tag in _BLOCKS else ""
+            parts += (gap, node.text or "")
+            todo += (gap, *reversed(node))
+    return folded("".join(parts))
+
+
+def _is_seen(node: _Element) -> bool:
+    tag = node.tag
+    return isinstance(tag, str) and (tag not in _UNSEEN or node.get("shadowrootmode") is not None)
+
+
+def is_in_template(element: _Element) -> bool:
+    """A template's content is no part of the page, unless it is a shadow root that the browser attaches."""
+    return any(template.get("shadowrootmode") is None for template in element.iterancestors("template"))
