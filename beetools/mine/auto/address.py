@@ -63,9 +63,9 @@ def _names_the_product(canonical: str, url: str, name: str, sku: str | None) -> 
     shared = len(name_words & set(words(slug)))
     if shared >= min(2, len(name_words)) > 0 and shared * 2 >= min(len(name_words), 8):
         return True
-    if _ENDPOINT.search(parts.path) and parts.path == url_parts(url).path:
+    is_generic = _ENDPOINT.search(parts.path) or not (shared or re.search(r"[-_\d]", slug))
+    if is_generic and _naming_parameters(url):  # the query is what names the product
         kept = _naming_parameters(canonical)
-        return (
-            any(re.search(r"\d", value) for _, value in kept) and kept <= _naming_parameters(url) and not ids
-        )
+        has_id = any(re.search(r"\d", value) for _, value in kept)
+        return has_id and kept <= _naming_parameters(url) and slug == slug_of(url) and not ids
     return slug == slug_of(url) and not ids

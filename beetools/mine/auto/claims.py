@@ -13,6 +13,7 @@ IN_STOCK = "InStock"
 OUT_OF_STOCK = "OutOfStock"
 
 _PLACEHOLDERS = frozenset({"", "null", "none", "undefined", "n/a", "na", "-", "0", "false", "default title"})
+_UNFILLED_TEMPLATE = re.compile(r"\{\{|\$\{|\$[a-z]+$")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
@@ -53,7 +54,7 @@ def plain(value: Any) -> str | None:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
     text = " ".join(_TAG.sub(" ", html.unescape(html.unescape(str(value)))).split())
-    return None if text.lower() in _PLACEHOLDERS or text.startswith("{{") else text
+    return None if text.lower() in _PLACEHOLDERS or _UNFILLED_TEMPLATE.match(text) else text
 
 
 def amount(value: Any) -> float | None:

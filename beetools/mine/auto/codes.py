@@ -58,17 +58,24 @@ def stated_sku(outline: Outline, claims: list[Claim], values: list[Labelled]) ->
 
 def inferred_sku(outline: Outline, claims: list[Claim], values: list[Labelled]) -> Found | None:
     """The shop's own id for the product, for pages that call nothing a SKU."""
-    ids = ids_in(outline.url)
-    for code in ids:
-        if any(run.text.endswith(code) and len(run.text) < len(code) + 30 for run in outline.runs):
-            return code, "the URL, and shown on the page"
+    if shown := shown_id(outline):
+        return shown, "the URL, and shown on the page"
     own_codes = (found for found in labelled(values, "gtin") if not found[0].replace("-", "").isdigit())
     return (
         next(own_codes, None)
         or _in_attribute(outline)
-        or next(((code, "the URL") for code in ids), None)
+        or next(((code, "the URL") for code in ids_in(outline.url)), None)
         or claimed(claims, "id")
     )
+
+
+def shown_id(outline: Outline) -> str | None:
+    """An id in the page's URL that the page also prints."""
+    for code in ids_in(outline.url):
+        texts = (run.text for run in outline.runs if code in run.text and len(run.text) < len(code) + 30)
+        if len(code) > 3 and any(code in re.split(r"[^A-Za-z0-9_-]+", text) for text in texts):
+            return code
+    return None
 
 
 def ids_in(url: str) -> list[str]:

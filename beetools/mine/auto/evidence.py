@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from beetools.core.page import Page
-from beetools.core.text import visible_text
 from beetools.core.urls import resolve
 from beetools.mine.auto.address import slug_of
 from beetools.mine.auto.claims import Claim, Found, claimed, likeness, plain
@@ -19,7 +18,7 @@ from beetools.mine.auto.schema import SchemaReader, products_among
 from beetools.mine.auto.shown_prices import shown_prices
 from beetools.mine.auto.state import state_claim
 from beetools.mine.auto.stock import shown_stock
-from beetools.mine.auto.title import find_title
+from beetools.mine.auto.title import find_title, heading_text
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -39,7 +38,9 @@ class Evidence:
         self.types = {name for things in self.things.values() for thing in things for name in types_of(thing)}
         self._products = {syntax: list(products_among(things)) for syntax, things in self.things.items()}
         self.title = self._find_title()
-        self.heading = "" if self.title is None else visible_text(self.title)
+        self.heading = (
+            "" if self.title is None else heading_text(self.outline, self.title, self.head.titles())
+        )
         self.marked_up = [claim for syntax in self._products for claim in self._main_product(syntax)]
         self.open_graph = self.head.claim()
         self.stock = shown_stock(self.outline)

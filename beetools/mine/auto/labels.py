@@ -17,7 +17,9 @@ _KINDS = {
     "brand": phrases.BRAND_LABEL,
 }
 _ANY_LABEL = "|".join(f"(?P<{kind}>{pattern.pattern})" for kind, pattern in _KINDS.items())
-_LABELLED = re.compile(rf"\W{{0,3}}(?:{_ANY_LABEL})(?:(?P<mark>(?:\s*[.:：#№]|\s[-–](?!\w))+\s*)|\s+|$)")
+_LABELLED = re.compile(
+    rf"\W{{0,3}}(?:{_ANY_LABEL})(?:(?P<mark>(?:\s*[.:：#№]|\s[-–](?!\w))+\s*)|\s+|$|(?<=#))"
+)
 _CODE = re.compile(r"#?([A-Za-z0-9А-Я](?:[\w./+-]*\w)?(?: (?:\d[\d.]*\d|[A-Z]*\d[A-Z\d-]*)(?![\w%]))*)")
 _DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F])
 _BEFORE, _AFTER = 60, 900  # runs around the title
@@ -35,14 +37,16 @@ def labelled_values(outline: Outline) -> list[Labelled]:
     found = [
         (index - outline.anchor if index >= outline.anchor else 3 * (outline.anchor - index), labelled)
         for index, run in outline.around_title(_BEFORE, _AFTER)
-        if len(run.text) <= 80 and (match := _LABELLED.match(run.text.lower()))
-        for labelled in _read(outline, index, match)
+        if len(run.text) <= 80
+        for text in run.text.split(" | ")
+        if (match := _LABELLED.match(text.lower()))
+        for labelled in _read(outline, index, text, match)
     ]
     return [labelled for _, labelled in sorted(found, key=lambda pair: (pair[1].is_hidden, pair[0]))]
 
 
-def _read(outline: Outline, index: int, match: re.Match[str]) -> Iterator[Labelled]:
-    text, owner = outline.runs[index]
+def _read(outline: Outline, index: int, text: str, match: re.Match[str]) -> Iterator[Labelled]:
+    owner = outline.runs[index].owner
     kind = next(kind for kind in _KINDS if match[kind])
     rest = text[match.end() :].translate(_DIRECTION_MARKS).strip(" :")
     if kind == "brand" and rest and not match["mark"]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Thing = dict[str, Any]
 
 _DEEPEST = 12
+_UNREAD = frozenset({"review", "@element"})  # the latter is ours: the element of a thing in microdata
 _PRICES = frozenset({"price", "lowprice", "highprice"})
 _MARKED = {
     "microdata": etree.XPath("/descendant::*/@itemprop | /descendant::*/@itemtype"),
@@ -58,7 +59,7 @@ def _tidied(value: Any, by_id: dict[str, Thing], depth: int) -> Any:
         return [_tidied(item, by_id, depth + 1) for item in value]
     if not isinstance(value, dict):
         return value
-    thing = {short_name(k): _tidied(v, by_id, depth + 1) for k, v in value.items() if k != "review"}
+    thing = {short_name(k): _tidied(v, by_id, depth + 1) for k, v in value.items() if k not in _UNREAD}
     if isinstance(thing.get("@id"), str) and len(thing) > len(by_id.get(thing["@id"], "a")):
         by_id[thing["@id"]] = thing
     return thing

@@ -143,6 +143,10 @@ class Outline:
             self._is_twin(links[0], element, other) for other in (element.getnext(), element.getprevious())
         ):
             return True
+        if element.tag in ("li", "article") and any(
+            next(a.iterancestors("h2", "h3", "h4"), None) is not None for a in links
+        ):
+            return True
         pictured = {link.get("href") for link in links if next(link.iter("img"), None) is not None}
         is_named = any(link.get("href") in pictured and len(self.text(link)) > 3 for link in links)
         return is_named and self.size(element) <= 45 and len({link.get("href") for link in links}) <= 3

@@ -72,7 +72,7 @@ SIDE_AMOUNT = _any_of(
     remise|éco-?part|env[ií]o|despacho|ahorr|descuento|cuotas?|meses|al mes|frete|portes|parcela|juros|desconto|spedizion
     risparmi|sconto|mese|rate\b|verzend|bezorg|korting|bespaar|maand|dostaw|wysyłk|taniej|oszczędz|rat[ay]?\b|doprav|ušetř
     sleva|szállítás|livrare|kargo|taksit|frakt|fragt|mån|доставк|эконом|скидк|выгод|кредит|рассрочк|мес|бонус|знижк|送料
-    ポイント|[运運][费費]|免運|分期|배송|적립|شحن|توصيل|\d+ ?x ?(?:de\b|$|r?\$)
+    ポイント|[运運][费費]|免運|分期|每期|배송|적립|شحن|توصيل|\d+ ?x ?(?:de\b|$|r?\$)
     """,
     _WORD_STARTS,
 )
@@ -93,6 +93,8 @@ PER_UNIT_OR_NET = _any_of(
     """,
     _WORD_STARTS,
 )
+
+BULK = _any_of(r"\d+ or more|buy \d+ for|ab \d+ st|от \d+ шт", _WORD_STARTS)
 
 FORMER_PRICE = _any_of(
     r"""

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from beetools.core.prices import read_currency
+import re
+
+from beetools.core.prices import read_currency, read_price
 from beetools.mine.auto.claims import Claim, Found
+from beetools.mine.auto.phrases import FORMER_PRICE
 from beetools.mine.auto.shown_prices import ShownPrice
 
 PLAUSIBLE = 2.5  # scores of shown prices
@@ -67,6 +70,14 @@ def _regular_price(
         beside = any(abs(former.index - p.index) <= 8 for p in shown if _same(p.value, price))
         if former.is_former and beside and price < former.value < price * 20:
             return former.value, "the struck-out price"
+    if (
+        on_page
+        and (first := re.match(r"\D*\d[\d.,]*", on_page.text.lower()))
+        and FORMER_PRICE.search(first[0])
+    ):
+        was = read_price(first[0]) or 0
+        if was > price:
+            return was, "the former price"
     for claim in claims:
         if price < (claim.get("regular_price") or 0) < price * 20:
             return claim.get("regular_price"), claim.source

@@ -32,6 +32,7 @@ BUTTON = 1 << 19
 BUY = 1 << 20
 DISABLED = 1 << 21
 LINK = 1 << 22
+SOLD_OUT = 1 << 23  # named for that one state, so perhaps always in the page and shown by a style sheet
 
 ELSEWHERE = FRAME | OTHERS | REVIEWS | CRUMBS
 
@@ -62,7 +63,8 @@ _WORDS = {
         unitprice priceunit perunit priceper grundpreis ecotax deposit coupon voucher points bonus reward
         warranty insurance subtotal tierprice pricestier excludingtax exvat exclvat extax withouttax
         discountamount""",
-    STOCK: "stock instock outofstock soldout availability inventory disponibilite disponibilidad",
+    SOLD_OUT: "outofstock soldout oos nostock notify",
+    STOCK: "stock instock availability inventory disponibilite disponibilidad",
     SKU: """sku productcode itemnumber productnumber articlenumber productreference ordernumber artnr artikul
         articul itemcode stylenumber""",
     BRAND: "brand vendor manufacturer",

@@ -52,7 +52,7 @@ class SchemaReader:
             "regular_price": chosen.get("regular_price"),
             "currency": chosen.get("currency") or self._currency(product),
             "availability": IN_STOCK if IN_STOCK in stocks else OUT_OF_STOCK if stocks else None,
-            "sku": self.text(product, "sku") or (None if variants else chosen.get("sku")),
+            "sku": self.text(product, "sku") or next((offer["sku"] for offer in offers), None),
             "id": self.text(product, "productid", "productgroupid", "identifier"),
             "gtin": self.text(product, *_GTINS) or (chosen.get("gtin") if len(choices) == 1 else None),
             "mpn": self.text(product, "mpn"),

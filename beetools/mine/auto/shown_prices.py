@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -41,12 +42,12 @@ class ShownPrice:
 @dataclass
 class ShownPrices:
     own: list[ShownPrice]  # best first
-    of_others: int  # how many belong to other products
+    of_others: list[int]  # the runs of those that belong to other products
 
 
 def shown_prices(outline: Outline, buy_button: int | None) -> ShownPrices:
     own: list[ShownPrice] = []
-    of_others = 0
+    of_others = []
     numbered = [i for i, run in outline.around_title(_BEFORE, _AFTER) if _may_be_price(run.text)]
     taken: set[int] = set()
     for index in numbered:
@@ -56,7 +57,7 @@ def shown_prices(outline: Outline, buy_button: int | None) -> ShownPrices:
         if not (found := _money_at(outline, index, taken)):
             continue
         if outline.roles(owner) & roles.ELSEWHERE or outline.in_card(owner):
-            of_others += 1
+            of_others.append(index)
         elif (value := read_price(found[0])) and value > 0:
             own.append(ShownPrice(value, found[0], index, owner, has_sign=found[1]))
             _judge(own[-1], outline, buy_button)
@@ -94,8 +95,27 @@ def _money_at(outline: Outline, index: int, taken: set[int]) -> tuple[str, bool]
             taken.update(range(index, outline.run_index(whole) + len(outline.runs_in(whole))))
         text = price_text(whole)
         has_sign = _has_sign(text)
+    elif has_cents_apart and following.isdigit() and outline.runs[index + 1].owner.tag == "sup":
+        taken.add(index + 1)
+        text = text.rstrip(".,") + ("," if "." in text[:-1] else ".") + following
+    if not has_sign and (sign := _sign_beside(outline, index)):
+        return f"{text} {sign}", True
     if has_sign or outline.near_roles(owner, 2) & roles.PRICE:
         return text, has_sign
+    return None
+
+
+def _sign_beside(outline: Outline, index: int) -> str | None:
+    """A sign in a run of its own, unless it is closer to the number on its other side."""
+    runs = outline.runs
+    for near, far in ((index + 1, index + 2), (index - 1, index - 2)):
+        if 0 <= near < len(runs) and is_sign(runs[near].text.rstrip(".")):
+            rivals = [far] if 0 <= far < len(runs) and _BARE_NUMBER.fullmatch(runs[far].text) else []
+            sizes = [
+                outline.size(outline.shared_ancestor(runs[near].owner, runs[i].owner))
+                for i in (index, *rivals)
+            ]
+            return runs[near].text if sizes[0] < min(sizes[1:], default=40) else None
     return None
 
 
@@ -130,6 +150,8 @@ def _judge(price: ShownPrice, outline: Outline, buy_button: int | None) -> None:
             after and after in price.text.lower() and phrases.SIDE_AMOUNT.search(phrases.ASIDE.sub("", after))
         )
         or before.endswith("+")
+        or "=" in price.text
+        or phrases.BULK.search(price.text.lower())
     )
     distance = price.index - outline.anchor
     price.score = (
@@ -144,7 +166,7 @@ def _judge(price: ShownPrice, outline: Outline, buy_button: int | None) -> None:
         - 1.0 * (distance < 0)
         - 5.0 * price.is_side_amount
         - 4.0 * price.is_former
-        - 3.0 * bool(inherited & (roles.HIDDEN | roles.POPUP))
+        - 3.5 * bool(inherited & (roles.HIDDEN | roles.POPUP))
         - 3.0 * _is_in_link_away(price.element, inherited, outline)
     )
 
@@ -184,7 +206,7 @@ def _label(outline: Outline, price: ShownPrice, step: int) -> str:
         if len(text) > 45 or _has_sign(text):
             break
         line = outline.shared_ancestor(owner, price.element)
-        if outline.size(line) <= 12 and not outline.holds_title(line):
+        if outline.size(line) <= (20 if step < 0 else 12) and not outline.holds_title(line):
             return text.lower()
         break
     return ""
@@ -196,14 +218,23 @@ def _compare(prices: list[ShownPrice], outline: Outline) -> None:
     counts = Counter(price.value for price in plausible if not price.is_former)
     for price in plausible:
         price.score += 0.4 * min(3, max(0, counts[price.value] - 1))
-    for first, second in pairwise(plausible):
-        low, high = sorted((first, second), key=lambda price: price.value)
-        if second.index - first.index > 4 or not high.value / 5 < low.value < high.value or low.is_former:
-            continue
-        is_pair = outline.size(outline.shared_ancestor(first.element, second.element)) <= 25
-        if is_pair and low.score > high.score - 2.5 and (high.is_regular or not _is_current(high, outline)):
+    pairs = list(_side_by_side(plausible))
+    for low, high in pairs:
+        low.score += 1.5 * high.is_former
+    for low, high in reversed(pairs):
+        is_close = outline.size(outline.shared_ancestor(low.element, high.element)) <= 25
+        is_rival = is_close and len(low.text) <= 20 and low.score > high.score - 2.9
+        if is_rival and (high.is_regular or not _is_current(high, outline)):
             high.score = min(high.score, low.score - 1)
             high.is_former |= high.is_regular
+
+
+def _side_by_side(prices: list[ShownPrice]) -> Iterator[tuple[ShownPrice, ShownPrice]]:
+    """The lower and the higher of each two neighbours that could be a price and the one before it."""
+    for first, second in pairwise(prices):
+        low, high = sorted((first, second), key=lambda price: price.value)
+        if second.index - first.index <= 6 and high.value / 5 < low.value < high.value and not low.is_former:
+            yield low, high
 
 
 def _is_current(price: ShownPrice, outline: Outline) -> bool:

@@ -8,8 +8,19 @@ from typing import TYPE_CHECKING
 
 from beetools.mine.auto import phrases
 from beetools.mine.auto.claims import IN_STOCK, OUT_OF_STOCK, Claim, Found, claimed
-from beetools.mine.auto.outline import Outline
-from beetools.mine.auto.roles import BUTTON, BUY, CHOICE, DISABLED, ELSEWHERE, HIDDEN, LINK, POPUP, STOCK
+from beetools.mine.auto.outline import Outline, Run
+from beetools.mine.auto.roles import (
+    BUTTON,
+    BUY,
+    CHOICE,
+    DISABLED,
+    ELSEWHERE,
+    HIDDEN,
+    LINK,
+    POPUP,
+    SOLD_OUT,
+    STOCK,
+)
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -22,6 +33,7 @@ _DECLARED = {
 _NOT_THE_PRODUCTS = ELSEWHERE | HIDDEN | POPUP
 _BEFORE, _AFTER = 150, 220  # runs around the title
 _NEAR = 45
+_ORDER_URL = re.compile(r"(?i)cart|basket|bag\b|buy|add|order|checkout|korb|panier")
 
 
 def declared_stock(value: str | None) -> str | None:
@@ -43,8 +55,10 @@ def _stated_stock(text: str) -> str | None:
 class ShownStock:
     statement: str | None = None
     is_marked: bool = False  # the statement is on a button, or in an element named for stock
+    is_sole_status: bool = False  # it fills the place for the stock status, and no other contradicts it
     button: int | None = None  # the index of the run at the product's own buy button
     can_buy: bool = False
+    mentions_sold_out: bool = False  # if only in a hidden message, which a script may reveal
     same_buttons: int = 0  # how many buy buttons have that one's words
 
 
@@ -57,10 +71,12 @@ def shown_stock(outline: Outline) -> ShownStock:
             continue
         text = run.text.lower()
         if len(text) < 40 and phrases.BUY.match(text):
-            if outline.near_roles(run.owner) & (BUTTON | BUY | LINK):
+            if _is_control(outline, run.owner):
                 buttons.append((index, run.owner))
-        elif (stock := _stated_stock(text)) and (weight := _weight(outline, index, text)):
-            statements.append((weight, -abs(index - outline.anchor), stock))
+        elif (stock := _stated_stock(text)) and _is_about_the_product(outline, run):
+            shown.mentions_sold_out |= stock == OUT_OF_STOCK
+            if weight := _weight(outline, index):
+                statements.append((weight, -abs(index - outline.anchor), stock, index))
     own = {i: e for i, e in buttons if not outline.roles(e) & _NOT_THE_PRODUCTS and not outline.in_card(e)}
     if own:
         shown.button = min(own, key=lambda index: abs(index - outline.anchor))
@@ -68,9 +84,22 @@ def shown_stock(outline: Outline) -> ShownStock:
         texts = [outline.text(element) for element in own.values()]
         shown.same_buttons = texts.count(outline.text(own[shown.button]))
     if statements:
-        weight, _, shown.statement = max(statements)
+        weight, _, shown.statement, index = max(statements)
+        is_status = (
+            outline.near_roles(outline.runs[index].owner) & (STOCK | SOLD_OUT | BUTTON | LINK) == STOCK
+        )
+        shown.is_sole_status = is_status and len({stock for _, _, stock, _ in statements}) == 1
         shown.is_marked = weight > 1
     return shown
+
+
+def _is_control(outline: Outline, element: _Element) -> bool:
+    """A plain link to another page only recommends buying."""
+    if outline.near_roles(element) & (BUTTON | BUY):
+        return True
+    link = element if element.tag == "a" else next(element.iterancestors("a"), None)
+    href = "" if link is None else link.get("href") or ""
+    return link is not None and (not outline.leads_away(href) or bool(_ORDER_URL.search(href)))
 
 
 def _wordless_buttons(outline: Outline) -> list[tuple[int, _Element]]:
@@ -89,14 +118,18 @@ def _wordless_buttons(outline: Outline) -> list[tuple[int, _Element]]:
     return buttons
 
 
-def _weight(outline: Outline, index: int, text: str) -> int:
-    """0 for words that are not about this product's stock, 2 for those that are marked as such."""
-    owner = outline.runs[index].owner
-    if outline.roles(owner) & (_NOT_THE_PRODUCTS | CHOICE) or phrases.NOT_ABOUT_STOCK.search(text):
+def _is_about_the_product(outline: Outline, run: Run) -> bool:
+    if outline.roles(run.owner) & (ELSEWHERE | CHOICE) or phrases.NOT_ABOUT_STOCK.search(run.text.lower()):
+        return False
+    return run.owner.tag != "label" and not outline.in_card(run.owner)
+
+
+def _weight(outline: Outline, index: int) -> int:
+    """2 for a message that is marked as one about stock, 1 for one near the title, else 0."""
+    text, owner = outline.runs[index]
+    if outline.roles(owner) & (HIDDEN | POPUP):
         return 0
-    if owner.tag == "label" or outline.in_card(owner):
-        return 0
-    if outline.near_roles(owner) & (STOCK | BUTTON | BUY):
+    if outline.near_roles(owner) & (STOCK | SOLD_OUT | BUTTON | BUY):
         return 2
     return int(-_NEAR <= index - outline.anchor <= _NEAR and len(text) <= 60)
 
@@ -108,9 +141,11 @@ def availability(claims: list[Claim], shown: ShownStock, has_price: bool) -> Fou
         return OUT_OF_STOCK, "the page's stock message"
     if shown.statement == IN_STOCK and shown.is_marked and shown.can_buy:
         return IN_STOCK, "the page's stock message"
+    if declared and declared[0] == OUT_OF_STOCK and shown.can_buy and not shown.mentions_sold_out:
+        return IN_STOCK, f"the buy button, though {declared[1]} has OutOfStock"  # as for one size of several
     if declared:
         return declared
-    if shown.statement and (shown.statement == IN_STOCK or not shown.can_buy):
+    if shown.statement and (shown.statement == IN_STOCK or not shown.can_buy or shown.is_sole_status):
         return shown.statement, "the page's stock message"
     if shown.can_buy:
         return IN_STOCK, "the buy button"

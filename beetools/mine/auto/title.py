@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from beetools.core.text import visible_text
 from beetools.mine.auto.claims import likeness
 from beetools.mine.auto.outline import Outline
 from beetools.mine.auto.roles import CRUMBS, FRAME, HIDDEN, LINK, NAME, OTHERS, POPUP, REVIEWS
@@ -23,6 +24,17 @@ def find_title(outline: Outline, names: list[str]) -> _Element | None:
             scores.setdefault(element, _score(outline, element, names))
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best is not None and scores[best] > 0.5 else None
+
+
+def heading_text(outline: Outline, title: _Element, names: list[str]) -> str:
+    """Without a code or badge that shares the heading with the name."""
+    text = visible_text(title)
+    runs = outline.runs_in(title)
+    if len(runs) > 1 and not any(text in name for name in names):
+        longest = max((run.text for run in runs), key=len)
+        if len(longest) * 5 >= len(text) * 3 and any(name.startswith(longest) for name in names):
+            return longest
+    return text
 
 
 def _lookalikes(outline: Outline, names: list[str]) -> list[_Element]:

@@ -6,8 +6,8 @@ import re
 
 from beetools.mine.auto import phrases
 from beetools.mine.auto.address import is_home, slug_of
-from beetools.mine.auto.claims import Claim
-from beetools.mine.auto.codes import ids_in
+from beetools.mine.auto.claims import Claim, likeness
+from beetools.mine.auto.codes import shown_id
 from beetools.mine.auto.evidence import Evidence
 from beetools.mine.auto.pricing import CONVINCING, PLAUSIBLE
 
@@ -40,16 +40,21 @@ def _best_score(evidence: Evidence) -> float:
 
 
 def _looks_like_a_listing(evidence: Evidence) -> bool:
+    """On a product's page its own offer comes before the other products."""
+    prices, stock = evidence.prices, evidence.stock
     is_declared = evidence.types & _LISTINGS or evidence.head.kind == "product.group"
-    has_own_offer = evidence.stock.button is not None and _best_score(evidence) >= PLAUSIBLE
-    return bool(is_declared or evidence.prices.of_others >= _MANY) and not has_own_offer
+    if stock.button is not None and _best_score(evidence) >= PLAUSIBLE:
+        return False
+    others = [index for index in prices.of_others if index > evidence.outline.anchor]
+    is_first = _best_score(evidence) >= CONVINCING and prices.own[0].index < min(others, default=0)
+    return bool(is_declared) or (len(prices.of_others) >= _MANY and not is_first)
 
 
 def _is_believable(claim: Claim, evidence: Evidence) -> bool:
     """Shops mark up categories, and the shop itself, as products to get stars in search results."""
     is_about = evidence.is_about(claim)
     if is_home(evidence.page.url):
-        return is_about and bool(claim.prices) and not claim.is_range and evidence.prices.of_others < _MANY
+        return _is_a_shop_of_one_product(claim, evidence)
     has_code = any(claim.get(name) for name in ("sku", "gtin", "mpn"))
     has_offer = bool(claim.prices or claim.get("availability"))
     if not is_about:
@@ -66,6 +71,15 @@ def _is_believable(claim: Claim, evidence: Evidence) -> bool:
     )
 
 
+def _is_a_shop_of_one_product(claim: Claim, evidence: Evidence) -> bool:
+    """Otherwise the product is only featured on the home page, and has a page of its own."""
+    is_featured = evidence.title is not None and evidence.title.tag != "h1"
+    titles = evidence.head.titles()
+    is_titled = not titles or any(likeness(claim.get("name") or "", title) > 0.6 for title in titles)
+    is_alone = not claim.is_range and len(evidence.prices.of_others) < _MANY
+    return bool(claim.prices) and is_titled and is_alone and not is_featured
+
+
 def _visible_verdict(evidence: Evidence) -> tuple[bool, str]:
     score, stock = _best_score(evidence), evidence.stock
     has_button = stock.button is not None
@@ -78,9 +92,9 @@ def _visible_verdict(evidence: Evidence) -> tuple[bool, str]:
     is_doubtful = is_article or _looks_like_a_listing(evidence)
     if score >= CONVINCING and signs and (not is_doubtful or len(signs) > 1 or _is_beside_title(evidence)):
         return True, f"its heading has a price and {signs[0]}"
-    if len(signs) >= (2 if score >= PLAUSIBLE and not is_doubtful else 3 if is_doubtful else 2):
+    if len(signs) >= (3 if is_article or (is_doubtful and not stock.is_marked) else 2):
         return True, "it has " + " and ".join(signs)
-    if evidence.prices.of_others >= 2:
+    if len(evidence.prices.of_others) >= 2:
         return False, "its prices belong to products that it links to, as on a listing"
     if evidence.state and evidence.state.prices and not is_article:
         return True, "a script holds a priced product of the page's name"
@@ -108,12 +122,11 @@ def _is_beside_title_alone(evidence: Evidence) -> bool:
 
 
 def _other_signs(evidence: Evidence) -> list[str]:
-    ids = tuple(ids_in(evidence.page.url))
     signs = {
         "the OpenGraph type of a product": evidence.head.says_product,
         "a stock message": evidence.stock.statement is not None,
         "a product code": any(found.kind != "brand" for found in evidence.labelled),
-        "the id from its URL": ids and any(run.text.endswith(ids) for run in evidence.outline.runs),
+        "the id from its URL": shown_id(evidence.outline) is not None,
         "a buy button": evidence.stock.button is not None,
         "a product in a script": evidence.state is not None,
     }
