@@ -1,0 +1,195 @@
+"""How a link's URL relates to its page's: grown from it, a turn of its pager, or another spelling."""
+
+import math
+import os.path
+import re
+from collections import Counter
+from urllib.parse import unquote
+
+from beetools.core.records import Record
+
+MOST_REPEATS = 3
+MOST_SEGMENTS = 20
+MOST_PARAMETERS = 30
+MOST_VALUES = 10
+
+_NEARBY = 10
+_LARGEST_STEP = 1000
+_MOST_FRESH_TOKENS = 3
+_NUMBER = re.compile(r"([0-9]{1,18})")
+# Letters mixed with digits, a long run of hex, a UUID or a clock reading; not a slug like "red-mug-2".
+_TOKEN = re.compile(
+    r"(?=[\w%+=.-]*?(?:[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]|[a-z][A-Z]+[a-z]+[A-Z]|[0-9a-f]{8}))[\w%+=.-]{8,}"
+)
+_SLUG = re.compile(r"(?:^|[-_])(?=[a-z]*[g-z])[a-z]{3,}(?:[-_]|$)")
+_PIECE = re.compile(r"([/?&;])")
+_ORIGIN = re.compile(r"^https?://(?:www\.)?")
+
+
+def growth(page_url: str, url: str) -> str | None:
+    """What the link has too much of. A link that merely is long, from a page that is not, has not grown."""
+    if len(url) <= len(page_url):
+        return None
+    if url.count("/") + url.count(".") + url.count("&") + url.count("%") + url.count(",") < 6:
+        return None
+    for (size, most, reason), (page_size, _, _) in zip(_measures(url), _measures(page_url), strict=True):
+        if size > max(most, page_size) and page_size >= most * 2 // 3:
+            return reason
+    return None
+
+
+def _measures(url: str) -> list[tuple[int, int, str]]:
+    address, _, query = url.partition("?")
+    host, *segments = address.split("/")[2:] or [""]
+    # Ids are often spread over folders, as in /0/0/0/0/17.html.
+    names = [name for name in [*host.split("."), *segments] if name and not name.isdigit()]
+    pairs = [pair for pair in query.split("&") if pair]
+    values = [
+        f"{name}={item}"
+        for name, value in map(_split, pairs)
+        for item in value.split(",")
+        if not item.isdigit()
+    ]
+    return [
+        (_commonest(names), MOST_REPEATS, "a path that repeats itself"),
+        (len(segments), MOST_SEGMENTS, f"over {MOST_SEGMENTS} folders"),
+        (max(_commonest(pairs), _commonest(values)), MOST_REPEATS, "a query that repeats itself"),
+        (
+            _commonest([_split(pair)[0] for pair in pairs]),
+            MOST_VALUES,
+            f"over {MOST_VALUES} values of a parameter",
+        ),
+        (len(pairs), MOST_PARAMETERS, f"over {MOST_PARAMETERS} parameters"),
+        (len(re.findall(r"\?|%(?:25)*3[Ff]", query)), MOST_REPEATS, "URLs nested in their query"),
+    ]
+
+
+def _commonest(items: list[str]) -> int:
+    return 1 if len(set(items)) == len(items) else max(Counter(items).values())
+
+
+def _split(pair: str) -> tuple[str, str]:
+    name, _, value = pair.partition("=")
+    return name, value
+
+
+def _is_token(text: str) -> bool:
+    return len(text) >= 8 and bool(_TOKEN.fullmatch(text)) and not _SLUG.search(text)
+
+
+def _is_nearby(ours: str, theirs: str) -> bool:
+    """Do the texts differ in one number only, and by a few pages? An offset moves in steps: 48, 72, 96."""
+    our_parts, their_parts = _NUMBER.split(ours), _NUMBER.split(theirs)
+    if our_parts[::2] != their_parts[::2]:
+        return False
+    moves = [(int(a), int(b)) for a, b in zip(our_parts[1::2], their_parts[1::2], strict=True) if a != b]
+    if len(moves) != 1:
+        return False
+    a, b = moves[0]
+    step = max(math.gcd(a, b), math.gcd(a - 1, b - 1))
+    return abs(a - b) <= min(_LARGEST_STEP, _NEARBY * (step if step >= 4 else 1))
+
+
+class Kin:
+    """The links that lead to the page's own URL with a nearby number, a fresh token or other parameters."""
+
+    def __init__(self, page_url: str, links: list[Record]) -> None:
+        self._address, _, query = page_url.partition("?")
+        self._pairs = {_split(pair) for pair in query.split("&") if pair}
+        self._stem = _NUMBER.split(self._address[8:].partition("/")[2], maxsplit=1)[0].rpartition("/")[0]
+        self._links = [link for link in links if self._is_kin(link["url"].partition("?")[0])]
+        self.urls = {link["url"] for link in self._links}
+        self.moved = {url for url in self.urls if url.partition("?")[0] != self._address}
+
+    def _is_kin(self, address: str) -> bool:
+        if address == self._address:
+            return True
+        return (
+            abs(len(address) - len(self._address)) <= 2
+            and self._stem in address
+            and _is_nearby(self._address, address)
+        )
+
+    def traits(self) -> list[str]:
+        """What the whole family shares: all the parameters on offer, but for the page's place among them.
+
+        So a link that adds ?product=812 sets its page apart, and one more mix of the same filters does not.
+        """
+        own = dict(self._pairs)
+        moving, fresh, offered = set(), set(), set()
+        for link in self._links:
+            for name, value in map(_split, filter(None, link["url"].partition("?")[2].split("&"))):
+                if (name, value) in self._pairs:
+                    continue
+                if link.get("once") or _is_nearby(own.get(name, ""), value):
+                    moving.add(name)
+                else:
+                    (fresh if _is_token(value) and _is_token(own.get(name, "")) else offered).add(
+                        (name, value)
+                    )
+        if len(fresh) <= _MOST_FRESH_TOKENS:
+            moving |= {name for name, _ in fresh}
+        else:
+            offered |= fresh
+        offered |= {(name, value) for name, value in self._pairs if name not in moving}
+        address = _NUMBER.sub("#", self._address) if self.moved else self._address
+        return [address, *sorted(f"{name}={value}" for name, value in offered)]
+
+
+class Spelling:
+    """A page's URLs without what may differ between two visits to the same page."""
+
+    def __init__(self, page_url: str, link_urls: list[str]) -> None:
+        self._own_path = unquote("/" + page_url.split("/", 3)[-1])
+        self._session_places = {
+            place for place, token in _tokens(page_url).items() if _is_session(place, token, link_urls)
+        }
+
+    def plain(self, url: str) -> str:
+        if self._session_places:
+            url = _masked(url, self._session_places)
+        address, _, query = url.partition("?")
+        if "/" in query or "%2" in query:
+            # As in /login?return=/list?page=57
+            pairs = [pair for pair in query.split("&") if not unquote(pair).endswith(self._own_path)]
+            url = f"{address}?{'&'.join(pairs)}"
+        return _ORIGIN.sub("", url)
+
+
+def _places(url: str) -> list[tuple[str, str, str]]:
+    """Each piece's place (a parameter's name, or a folder's number), what leads up to its value, and that."""
+    pieces = ["", *_PIECE.split(url)]
+    places = []
+    for number, (mark, piece) in enumerate(zip(pieces[::2], pieces[1::2], strict=True)):
+        name, equals, value = piece.partition("=")
+        places.append((name, mark + name + equals, value) if equals else (str(number), mark, piece))
+    return places
+
+
+def _tokens(url: str) -> dict[str, str]:
+    return {place: value for place, _, value in _places(url)[3:] if _is_token(value)}
+
+
+def _masked(url: str, places: set[str]) -> str:
+    return "".join(
+        lead + ("*" if place in places and _is_token(value) else value) for place, lead, value in _places(url)
+    )
+
+
+def _is_session(place: str, token: str, link_urls: list[str]) -> bool:
+    """Most links carry a fresh token where the page has one, and it is not what tells them apart."""
+    carriers = {url for url in link_urls if _tokens(url).get(place, token) != token}
+    if len(carriers) * 2 <= len(link_urls):
+        return False
+    destinations = {_masked(url, {place}) for url in carriers}
+    return len(destinations) * 2 > len(carriers)
+
+
+def relative_form(page_url: str, url: str) -> str:
+    """A link, in a form that stays the same when the page and all near it move to another folder."""
+    ours, theirs = page_url.partition("?")[0].split("/"), url.split("/")
+    shared = len(os.path.commonprefix([ours[:-1], theirs[:-1]]))
+    rest = theirs[shared:]
+    if _is_nearby(ours[shared], rest[0]):
+        rest[0] = "±"
+    return f"{'.' if shared == len(ours) - 1 else shared}/{'/'.join(rest)}"
