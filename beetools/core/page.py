@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from beetools.core import json_text
 from beetools.core.records import Record, body_of, page_url
@@ -13,12 +14,15 @@ from beetools.core.urls import resolve
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+T = TypeVar("T")
+
 _UNREAD: Any = object()
 _FIRST_TAG = re.compile(
     r"(?s)[\s\ufeff]*+(<\?xml\b)?(?(1)[^>]*>)(?:\s+|<[?!](?:--.*?--|[^>]*)>)*+<([\w:.-]+)"
 )
 _FEED_ROOTS = ("rss", "feed", "rdf:RDF", "urlset", "sitemapindex")
 _HTML_START = re.compile(r"(?i)html|head|body|div|p|h[1-6]|main|meta|title|script|table|ul|span|a")
+_SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:")
 _JSON_START = re.compile(r"""[\s\ufeff]*+(?:\)\]\}',?\s*)?(?=[{\[])""")
 
 
@@ -36,6 +40,7 @@ class Page:
         self._json = _UNREAD
         self._is_xml: bool | None = None
         self._base_url: str | None = None
+        self._remembered: dict[Hashable, Any] = {}
 
     @classmethod
     def from_record(cls, record: Record) -> Page:
@@ -99,6 +104,33 @@ class Page:
             except ValueError:
                 self._json = None
         return self._json
+
+    def absolute(self, href: str) -> str | None:
+        """The http(s) URL that `href` means here. A saved page with no address keeps it as it is."""
+        href = href.strip()
+        if not href or href.startswith("#"):
+            return None
+        url = resolve(self.base_url, href, self._codec())
+        if url is None:
+            return href if self.base_url.startswith("file:") and not _SCHEME.match(href) else None
+        return url + "".join(href.partition("#")[1:])
+
+    def fragment(self, markup: str) -> Page:
+        """A piece of HTML that stands in a string on this page."""
+        return self.remember(("fragment", markup), lambda: Page(self.url, f"<body>{markup}"))
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """For work that several fields or rows would each do."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return self._remembered[key]  # type: ignore[no-any-return]
+
+    def _codec(self) -> str | None:
+        if self.encoding in (None, "utf-8"):
+            return None
+        from beetools.core.charsets import python_codec
+
+        return python_codec(self.encoding or "")
 
     def _parse(self) -> tuple[_Element, str | None]:
         if self.is_xml:
