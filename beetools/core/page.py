@@ -60,6 +60,10 @@ class Page:
         return self._doc
 
     @property
+    def size(self) -> int:
+        return len(self.text)
+
+    @property
     def is_xml(self) -> bool:
         if self._is_xml is None:
             start = _FIRST_TAG.match(self.text, 0, 4096)

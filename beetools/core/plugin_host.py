@@ -12,20 +12,15 @@ from typing import Any
 from beetools.core import json_text
 from beetools.core.errors import BeeError, UsageError
 from beetools.core.page import Page
+from beetools.core.plugins import PluginFailed
 from beetools.rules.model import Plugin
+
+__all__ = ["PluginFailed", "PluginHost"]
 
 SECONDS_PER_PAGE = 20.0
 _SECONDS_TO_LOAD = 100.0
 _SECONDS_PER_LOOK = 0.25
 _START = "import sys; sys.path[:] = sys.argv[3:]; from beetools.core.plugin_child import serve; serve()"
-
-
-class PluginFailed(Exception):
-    """Costs one page. `kind` is "exception", "crash" or "timeout"."""
-
-    def __init__(self, kind: str, message: str) -> None:
-        super().__init__(message)
-        self.kind = kind
 
 
 class PluginHost:

@@ -16,6 +16,14 @@ from beetools.rules.model import Plugin
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
+class PluginFailed(Exception):
+    """Costs one page. `kind` is "exception", "crash" or "timeout"."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
 def load_plugin(plugin: Plugin, method: str) -> Any:
     """An instance that has `method`, made in this process. Raises UsageError."""
     module_name, _, class_name = plugin.class_name.rpartition(":")

@@ -31,10 +31,10 @@ def value_of(match: Any, reading: Reading, page: Page, has_default: bool = False
     """None if this match gives no value."""
     value, is_plain = content_of(match, reading, page), _is_for_machines(match, reading)
     if reading.regex:
-        value, is_data = _extracted(value, match, reading.regex)
+        value, is_data = extracted(value, match, reading.regex)
         is_plain = is_plain or is_data
     if reading.map is not None and value is not None:
-        value = _mapped(value, reading, has_default)
+        value = mapped(value, reading, has_default)
     if reading.type and value is not None:
         value = typed(value, reading, page, is_plain)
     return value if has_value(value) else None
@@ -98,7 +98,7 @@ def _is_for_machines(match: Any, reading: Reading) -> bool:
     return not (isinstance(match, Page) or reading.from_url)
 
 
-def _extracted(value: Any, match: Any, regex: re.Pattern[str]) -> tuple[str | None, bool]:
+def extracted(value: Any, match: Any, regex: re.Pattern[str]) -> tuple[str | None, bool]:
     """Group 1, else the match; and whether that stood in the place of a value in JSON."""
     text = json_text.to_text(value) if isinstance(value, dict | list) else as_text(value)
     found = regex.search(text)
@@ -114,7 +114,7 @@ def _extracted(value: Any, match: Any, regex: re.Pattern[str]) -> tuple[str | No
     return found[group or 0].strip(), bool(_START_OF_DATA.search(found.string, max(0, start - 12), start))
 
 
-def _mapped(value: Any, reading: Reading, has_default: bool) -> Any:
+def mapped(value: Any, reading: Reading, has_default: bool) -> Any:
     table, text = reading.map or {}, folded(as_text(value))
     if text in table:
         return table[text]

@@ -1,0 +1,73 @@
+"""bee-mine: pages in, products out."""
+
+import argparse
+import contextlib
+import time
+
+from beetools.core.cli import Parser, run, say
+from beetools.core.errors import INCOMPLETE
+from beetools.core.jsonl import Output, stop_when_output_closes
+from beetools.core.page_input import PageInput, add_page_arguments
+from beetools.core.records import Record
+from beetools.mine.mining import Mining, Outcome
+from beetools.mine.reports import Reports
+from beetools.rules.load import load_rules
+
+_LONGEST_HOLD = 0.02  # seconds for which finished pages wait for the others that were read with them
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="bee-mine",
+        description="Read products from pages. With no rules, find each page's main product automatically.",
+        epilog="example: bee-fetch https://shop.example/p/7 | bee-mine -r shop.toml",
+    )
+    add_page_arguments(parser)
+    add = parser.add_argument
+    add("-a", "--annotate", action="store_true", help="write each page with its products, for a crawl")
+    add("--miner", action="append", default=[], metavar="NAME", help="use this miner on every page")
+    add("--explain", action="store_true", help="show what each field matched, and why not")
+    parser.set_defaults(run=_mine)
+    return parser
+
+
+def _mine(args: argparse.Namespace) -> int:
+    rules = load_rules(args.rules, args.set)
+    pages = PageInput(args.files, args.url)
+    mining = Mining(rules, args.miner, wants_products=not args.annotate, debug=args.debug)
+    reports, output = Reports(is_last_stage=not args.annotate), Output()
+    stop_when_output_closes()
+    with contextlib.closing(mining):
+        for batch in pages.batches():
+            flushed_at = time.monotonic()
+            for record in batch:
+                outcome = mining.mine(record)
+                reports.note(record, outcome)
+                _write(record, outcome, mining, output, args)
+                if time.monotonic() - flushed_at > _LONGEST_HOLD:
+                    output.flush()
+                    flushed_at = time.monotonic()
+            output.flush()
+    reports.finish()
+    # With -a a failure is in the page's "problems", and so is data.
+    return INCOMPLETE if reports.has_failures and not args.annotate else pages.status
+
+
+def _write(
+    record: Record, outcome: Outcome, mining: Mining, output: Output, args: argparse.Namespace
+) -> None:
+    if args.explain:
+        from beetools.mine.explain import explain
+
+        say("\n".join(explain(record, outcome, mining)))
+    if args.annotate:
+        mining.annotate(record, outcome)
+        output.write(record)
+        return
+    for product in outcome.products:
+        del product["_miner"]
+        output.write(product)
+
+
+def main() -> None:
+    run(build_parser())

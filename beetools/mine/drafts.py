@@ -1,0 +1,110 @@
+"""What a miner reads from a page, before it is known which rows become products."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from beetools.core.fields import Row, find
+from beetools.core.page import Page
+from beetools.core.records import Record
+from beetools.core.sources import items_of
+from beetools.rules.model import Miner
+
+if TYPE_CHECKING:
+    from beetools.mine.auto import Findings
+
+
+@dataclass
+class Draft:
+    values: Record
+    missing: list[str] = field(default_factory=list)  # required fields that have no value
+    stand_ins: set[str] = field(default_factory=set)  # fields whose value hides a selector that found nothing
+    row: Row | None = None
+
+
+def declared_names(miner: Miner) -> list[str]:
+    """The fields that each of the miner's products has, as far as the rules tell."""
+    names = [name for name in miner.fields if name != miner.explode]
+    if miner.explode in miner.fields:
+        names += [name for reading in miner.fields[miner.explode].readings for name in reading.fields]
+    return names
+
+
+def read_drafts(miner: Miner, page: Page, context: Record) -> list[Draft]:
+    if miner.auto:
+        return _automatic(miner, page, context)
+    outer = {"url": page.url, **context}.get
+    nodes = find(miner.each, page) if miner.each else [None]
+    return [_draft(Row(miner.fields, page, outer, node)) for node in nodes]
+
+
+def plugin_drafts(items: list[Record]) -> list[Draft]:
+    return [Draft({name: value for name, value in item.items() if name[:1] != "_"}) for item in items]
+
+
+def findings_on(page: Page) -> Findings:
+    from beetools.mine.auto import find_product
+
+    return page.remember("findings", lambda: find_product(page))
+
+
+def _draft(row: Row) -> Draft:
+    values = row.values()
+    return Draft(
+        values, row.missing(), {name for name in row.defaulted if _has_lost_its_source(row, name)}, row
+    )
+
+
+def _has_lost_its_source(row: Row, name: str) -> bool:
+    """A default for "Sold out" is a reading, as is false for an absent badge. Others may hide a redesign."""
+    declared = row.fields[name]
+    return not isinstance(declared.default, bool) and not any(
+        True for reading in declared.readings for _ in row.matches(reading)
+    )
+
+
+def _automatic(miner: Miner, page: Page, context: Record) -> list[Draft]:
+    from beetools.mine.auto import FIELDS
+
+    found = findings_on(page).fields
+    known = {name: value for name, value in (found or {}).items() if value is not None}
+    row = Row(miner.fields, page, {"url": page.url, **context, **known}.get)
+    draft = _draft(row)
+    if found is None and not _vouches_for_a_product(row, draft):
+        return []
+    unread = {name for name, value in draft.values.items() if value is None or name in row.defaulted}
+    filled_in = {name: known[name] for name in unread & known.keys()}
+    draft.values = (found or dict.fromkeys(FIELDS)) | draft.values | filled_in
+    draft.missing = [name for name in draft.missing if name not in filled_in]
+    draft.stand_ins |= filled_in.keys()
+    return [draft]
+
+
+def _vouches_for_a_product(row: Row, draft: Draft) -> bool:
+    """A heading is on every page; a price, or all that the rules require, is not."""
+    if any(declared.required for declared in row.fields.values()):
+        return not draft.missing
+    return draft.values.get("price") is not None and "price" not in row.defaulted
+
+
+def exploded(drafts: list[Draft], miner: Miner) -> Iterator[Draft]:
+    """A draft for each row of the `explode` field. A product without variants stays as it is."""
+    name, blank = miner.explode or "", dict.fromkeys(declared_names(miner))
+    for draft in drafts:
+        shared = blank | {key: value for key, value in draft.values.items() if key != name}
+        parts = _parts(draft, name)
+        for part in parts or [Draft({})]:
+            missing = [key for key in draft.missing if key != name or not parts] + part.missing
+            yield Draft(
+                shared | part.values, missing, (draft.stand_ins - part.values.keys()) | part.stand_ins
+            )
+
+
+def _parts(draft: Draft, name: str) -> list[Draft]:
+    if draft.row and name in draft.row.nested and name not in draft.stand_ins:
+        return [_draft(row) for row in draft.row.nested[name]]
+    value = draft.values.get(name)
+    items: list[Any] = [] if value is None else items_of(value)
+    return plugin_drafts([item if isinstance(item, dict) else {name: item} for item in items])

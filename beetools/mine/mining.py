@@ -1,0 +1,130 @@
+"""Runs a page's miners. Whatever goes wrong in one costs that page only."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from beetools.core.errors import BadRecord, BeeError, UsageError
+from beetools.core.page import Page
+from beetools.core.plugins import PluginFailed
+from beetools.core.records import Record, add_problem, jobs_of
+from beetools.core.time_limit import TimeLimit, TookTooLong
+from beetools.mine.drafts import Draft, plugin_drafts, read_drafts
+from beetools.mine.products import Harvest, Origin, harvest
+from beetools.rules.model import Miner, Rules
+from beetools.rules.spelling import unknown
+
+if TYPE_CHECKING:
+    from beetools.core.plugin_host import PluginHost
+
+log = logging.getLogger(__name__)
+
+AUTOMATIC = "auto"
+
+
+@dataclass
+class Outcome:
+    """What became of one page."""
+
+    origin: Origin | None = None  # None if it was not mined
+    harvests: dict[str, Harvest] = field(default_factory=dict)
+    problems: list[tuple[str, str]] = field(default_factory=list)  # kind and message
+
+    @property
+    def products(self) -> list[Record]:
+        return [product for each in self.harvests.values() for product in each.products]
+
+
+class Mining:
+    """`chosen` replaces the miners that pages name. `wants_products` is for a run with no other purpose."""
+
+    def __init__(
+        self, rules: Rules, chosen: Sequence[str] = (), *, wants_products: bool = False, debug: bool = False
+    ) -> None:
+        self.rules = rules
+        self.miners = {AUTOMATIC: Miner(auto=True)} | rules.miners
+        for name in chosen:
+            if name not in self.miners:
+                raise UsageError(f"--miner: {unknown('miner', name, self.miners)}")
+        self._chosen = list(chosen) or ([AUTOMATIC] if wants_products and not rules.miners else [])
+        self._debug = debug
+        self._hosts: dict[str, PluginHost] = {}
+        for name, miner in rules.miners.items():
+            if miner.plugin and (name in chosen or not chosen):
+                from beetools.core.plugin_host import PluginHost
+
+                self._hosts[name] = PluginHost(miner.plugin, "extract", debug=debug)
+
+    def close(self) -> None:
+        for host in self._hosts.values():
+            host.close()
+
+    def names_for(self, record: Record) -> list[str]:
+        named = self._chosen or jobs_of(record, "miners")
+        return (list(self.rules.miners) or [AUTOMATIC]) if named is None else list(dict.fromkeys(named))
+
+    def mine(self, record: Record) -> Outcome:
+        names = self.names_for(record) if has_content(record) else []
+        if not names:
+            return Outcome()
+        try:
+            origin = self._origin(record, names)
+        except BadRecord as error:
+            return Outcome(problems=[("exception", str(error))])
+        outcome = Outcome(origin)
+        for name in names:
+            self._run(name, origin, outcome)
+        if origin.page.cut:
+            outcome.problems.append(("truncated", origin.page.cut))
+        return outcome
+
+    def annotate(self, record: Record, outcome: Outcome) -> None:
+        """What an earlier bee-mine added to the page is replaced."""
+        if not has_content(record):
+            return
+        for key in ("products", "mined"):
+            record.pop(key, None)
+        if others := [each for each in record.pop("problems", None) or () if each.get("stage") != "mine"]:
+            record["problems"] = others
+        record["rules"] = self.rules.digest
+        if outcome.harvests:
+            record["products"] = outcome.products
+            record["mined"] = {name: each.mined for name, each in outcome.harvests.items()}
+        for kind, message in outcome.problems:
+            add_problem(record, "mine", kind, message)
+
+    def _origin(self, record: Record, names: list[str]) -> Origin:
+        context = {name: value for name, value in (record.get("context") or {}).items() if name[:1] != "_"}
+        only_merges = all(name in self.miners and self.miners[name].merge for name in names)
+        asked_from = record.get("referer") if only_merges else None
+        return Origin(Page.from_record(record), context, self.rules.strip_params, asked_from)
+
+    def _run(self, name: str, origin: Origin, outcome: Outcome) -> None:
+        if name not in self.miners:
+            outcome.problems.append(("undefined", unknown("miner", name, self.rules.miners)))
+            return
+        try:
+            with TimeLimit(origin.page.size):
+                outcome.harvests[name] = harvest(self._drafts(name, origin), name, self.miners[name], origin)
+        except BeeError:
+            raise
+        except PluginFailed as failure:
+            outcome.problems.append((failure.kind, f'miner "{name}": {failure}'))
+        except TookTooLong as failure:
+            outcome.problems.append(("timeout", f'miner "{name}": {failure}'))
+        except Exception as error:
+            if self._debug:
+                log.exception("%s", origin.page.url)
+            outcome.problems.append(("exception", f'miner "{name}": {type(error).__name__}: {error}'))
+
+    def _drafts(self, name: str, origin: Origin) -> list[Draft]:
+        if name in self._hosts:
+            return plugin_drafts(self._hosts[name](origin.page))
+        return read_drafts(self.miners[name], origin.page, origin.context)
+
+
+def has_content(record: Record) -> bool:
+    return record.get("body") is not None and not (record.get("skip") or record.get("error"))

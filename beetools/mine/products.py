@@ -1,0 +1,124 @@
+"""From a miner's drafts to products, and the counts by which the linkdb notices a broken miner."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from beetools.core import json_text
+from beetools.core.page import Page
+from beetools.core.records import Record
+from beetools.core.sources import matches
+from beetools.core.urls import site_of
+from beetools.core.values import has_value
+from beetools.mine.drafts import Draft, declared_names, exploded
+from beetools.mine.keys import ROUTE_PARAMETERS, key_of, url_keys
+from beetools.rules.model import Miner
+
+
+@dataclass
+class Origin:
+    """What the products of one page have in common."""
+
+    page: Page
+    context: Record
+    strip_params: Collection[str] = ()
+    asked_from: str | None = None  # the page for whose product a `merge` miner's request was made
+
+
+@dataclass
+class Harvest:
+    """What one miner made of one page."""
+
+    products: list[Record] = field(default_factory=list)
+    mined: Record = field(default_factory=dict)
+    dropped: list[str] = field(default_factory=list)  # why, for each row that is not written
+    clashing: list[str] = field(default_factory=list)  # keys of several different rows
+    has_hashed_keys: bool = False
+
+
+def harvest(drafts: list[Draft], name: str, miner: Miner, origin: Origin) -> Harvest:
+    if miner.explode:
+        drafts = list(exploded(drafts, miner))
+    rows = [_completed(draft.values, miner, origin) for draft in drafts]
+    keys = _keys(drafts, rows, miner, origin)
+    site = site_of((miner.merge and origin.asked_from) or origin.page.url)
+    result, counted, unwritten = Harvest(), [], []
+    for draft, row, key in _distinct(drafts, rows, keys):
+        counted.append(draft)
+        if reason := _reason_to_drop(draft, key, miner):
+            result.dropped.append(reason)
+            unwritten += [key] if key else []
+        else:
+            result.products.append(row | {"_site": site, "_key": key, "_miner": name})
+    uses = Counter(product["_key"] for product in result.products)
+    result.clashing = [key for key, count in uses.items() if count > 1]
+    result.has_hashed_keys = miner.key == ["url"] and any("/" not in key for key in uses)
+    result.mined = _statistics(counted, miner, origin) | ({"unwritten": unwritten} if unwritten else {})
+    return result
+
+
+def _completed(values: Record, miner: Miner, origin: Origin) -> Record:
+    """With the URL first, and the context where the miner has no field of that name."""
+    page, context, url = origin.page, origin.context, values.get("url")
+    if isinstance(url, str):
+        url = page.absolute(url)
+    row = {"url": None, **values}
+    for name, value in context.items():
+        if row.get(name) is None and name not in miner.fields:
+            row[name] = value
+    row["url"] = url or (miner.merge and context.get("url")) or page.url
+    return row
+
+
+def _keys(drafts: list[Draft], rows: list[Record], miner: Miner, origin: Origin) -> list[str | None]:
+    if miner.key != ["url"]:
+        return [key_of(row, miner.key) for row in rows]
+    # On a listing, the page's URL cannot stand in for the link that a row lacks.
+    needs_link = miner.each and "url" in miner.fields
+    own = [
+        draft.values | {"url": None if needs_link and not draft.values.get("url") else row["url"]}
+        for draft, row in zip(drafts, rows, strict=True)
+    ]
+    strip_params = [*origin.strip_params, *ROUTE_PARAMETERS] if miner.auto else origin.strip_params
+    return url_keys(own, origin.page.url, strip_params)
+
+
+def _distinct(
+    drafts: list[Draft], rows: list[Record], keys: list[str | None]
+) -> list[tuple[Draft, Record, str | None]]:
+    """A product that a page shows twice counts once."""
+    entries = list(zip(drafts, rows, keys, strict=True))
+    if len(set(keys)) == len(keys):
+        return entries
+    firsts: dict[object, tuple[Draft, Record, str | None]] = {}
+    for number, (draft, row, key) in enumerate(entries):
+        firsts.setdefault((key, json_text.dumps(row)) if key else number, (draft, row, key))
+    return list(firsts.values())
+
+
+def _reason_to_drop(draft: Draft, key: str | None, miner: Miner) -> str | None:
+    if draft.missing:
+        return f'the required field "{draft.missing[0]}" has no value'
+    if not (miner.plugin or any(map(has_value, draft.values.values()))):
+        return "no field has a value"
+    return f"the key ({', '.join(miner.key)}) is null" if key is None else None
+
+
+def _statistics(drafts: list[Draft], miner: Miner, origin: Origin) -> Record:
+    filled = dict.fromkeys(declared_names(miner), 0)
+    for draft in drafts:
+        for name, value in draft.values.items():
+            filled[name] = filled.get(name, 0) + (has_value(value) and name not in draft.stand_ins)
+    facts = {
+        "listing": bool(miner.each),
+        "merge": miner.merge,
+        "auto": miner.auto,
+        "handed_down": [
+            name for name in origin.context if not (name == "url" or name in miner.fields or filled.get(name))
+        ],
+        "empty": not drafts and miner.each and any(rows == [] for rows in matches(miner.each, origin.page)),
+    }
+    watch = {} if miner.watch is None else {"watch": miner.watch}
+    return {"rows": len(drafts), "filled": filled, **watch, **{k: v for k, v in facts.items() if v}}
