@@ -59,13 +59,26 @@ def without_noise(url: str, strip_params: Collection[str] = ()) -> str:
         path = _PATH_SESSION.sub("", path)
     if not query:
         return url if url == f"{path}?" else path
-    kept = [pair for pair in query.split("&") if not _is_noise(pair, strip_params)]
+    stripped = _any_of(tuple(strip_params))
+    kept = [pair for pair in query.split("&") if not _is_noise(pair, stripped)]
     return f"{path}?{'&'.join(kept)}" if kept else path
 
 
-def _is_noise(pair: str, strip_params: Collection[str]) -> bool:
-    name = unquote(pair.partition("=")[0])
-    return bool(name in strip_params or _NOISE_PARAMETER.fullmatch(name) or _SESSION_SID.fullmatch(pair))
+@functools.lru_cache(maxsize=8)
+def _any_of(strip_params: tuple[str, ...]) -> re.Pattern[str]:
+    """Fits "name=value". An entry is a name or such a pair, in any case, and "*" stands for any text."""
+    pairs = [entry if "=" in entry else f"{entry}=*" for entry in strip_params]
+    patterns = [re.escape(pair).replace(r"\*", "[^=]*", pair.partition("=")[0].count("*")) for pair in pairs]
+    return re.compile("|".join(patterns).replace(r"\*", ".*"), re.IGNORECASE | re.DOTALL)
+
+
+def _is_noise(pair: str, stripped: re.Pattern[str]) -> bool:
+    name, _, value = map(unquote, pair.partition("="))
+    return bool(
+        stripped.fullmatch(f"{name}={value}")
+        or _NOISE_PARAMETER.fullmatch(name)
+        or _SESSION_SID.fullmatch(pair)
+    )
 
 
 def without_credentials(url: str) -> str:

@@ -120,6 +120,7 @@ class SeekerRule:
     step: int = 1
     cursor: str | None = None
     from_plugin: bool = False  # its links are those of the seeker's plug-in
+    given: frozenset[str] = frozenset()  # the keys that the file spells out, as against defaults
 
     def admits(self, url: str) -> bool:
         return (not self.match or bool(self.match.search(url))) and not (self.deny and self.deny.search(url))

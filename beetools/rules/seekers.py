@@ -57,6 +57,7 @@ def _rule(setting: Setting, table: dict[str, Setting], names: Names) -> SeekerRu
         **read_each(table, {**_READERS, **names.task_readers()}),
         source=read_source(setting, table),
         from_plugin="class_name" in table,
+        given=frozenset(table),
     )
     if "context" in table:
         rule.context = read_fields(table["context"], {"url", *names.context})

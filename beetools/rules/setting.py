@@ -132,7 +132,7 @@ class Setting:
 
     def regex(self) -> re.Pattern[str]:
         pattern = self.text(in_regex)
-        if "\b" in pattern:
+        if "\b" in self.value:
             self.refuse(
                 "\\b in double quotes is a backspace; put the regex in 'single quotes', or write \\\\b"
             )
