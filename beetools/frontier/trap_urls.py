@@ -116,7 +116,9 @@ class Kin:
         So a link that adds ?product=812 sets its page apart, and one more mix of the same filters does not.
         """
         own = dict(self._pairs)
-        moving, fresh, offered = set(), set(), set()
+        moving: set[str] = set()
+        fresh: set[tuple[str, str]] = set()
+        offered: set[tuple[str, str]] = set()
         for link in self._links:
             for name, value in map(_split, filter(None, link["url"].partition("?")[2].split("&"))):
                 if (name, value) in self._pairs:

@@ -1,0 +1,90 @@
+"""For one page, what each rule matched, and why not."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from beetools.core import json_text
+from beetools.core.records import Record, page_url
+from beetools.rules.model import SeekerRule
+from beetools.seek.seeking import MEDIA, NOT_ADMITTED, OFF_SITE, STOPPED, TOO_DEEP, Outcome, Trial
+
+_SAMPLES = 5
+_LONGEST_REGEX = 70
+_REASONS = {
+    None: "followed",
+    STOPPED: 'skipped, as an earlier rule with "stop" matched',
+    OFF_SITE: 'skipped, as they lead to another site; add it to "hosts"',
+    MEDIA: 'skipped, as they are no pages; name the extension in "match"',
+    TOO_DEEP: 'skipped, as they would be past "max_hop"',
+}
+
+
+def why_unread(page: Record) -> str:
+    if page.get("error"):
+        reason = f"it could not be fetched: {page['error'].get('message')}"
+    elif page.get("skip") or page.get("body") is None:
+        reason = "it has no body"
+    else:
+        reason = "it has no seekers; name one with --seeker"
+    return f"{page_url(page)}: not read, as {reason}"
+
+
+def explanation(outcome: Outcome, *, every_link: bool) -> Iterator[str]:
+    visit = outcome.visit
+    yield (
+        f"{visit.page.url}: {visit.offer.kind} at hop {visit.inherited['hop'] - 1}, "
+        f"{_count(len(visit.all_targets), 'link')}, {_count(len(outcome.tasks), 'task')}"
+    )
+    if not (outcome.trials or outcome.problems):
+        yield "  there are no rules, so every link is followed"
+        yield from _samples([task["url"] for task in outcome.tasks], every_link)
+    for trial in outcome.trials:
+        yield from _trial(trial, every_link)
+    for _, message in outcome.problems:
+        yield f"  problem: {message}"
+
+
+def _trial(trial: Trial, every_link: bool) -> Iterator[str]:
+    yield f"  seeker.{trial.seeker}[{trial.number}]: {_summary(trial.rule)}"
+    if not trial.refusals:
+        yield f"    {trial.remark or 'found no links to try'}"
+    by_reason = defaultdict(list)
+    for (url, _), refusal in sorted(trial.refusals.items(), key=lambda item: item[1] is not None):
+        by_reason[_reason(trial.rule, url, refusal)].append(url)
+    for reason, urls in by_reason.items():
+        yield f"    {_count(len(urls), 'link')} {reason}"
+        yield from _samples(urls, every_link)
+    for name, value in trial.context.items():
+        yield f"    context.{name} = {json_text.to_text(value)}"
+
+
+def _reason(rule: SeekerRule, url: str, refusal: str | None) -> str:
+    if refusal != NOT_ADMITTED:
+        return _REASONS[refusal]
+    is_denied = not rule.match or rule.match.search(url)
+    return 'skipped, as "deny" is found in them' if is_denied else 'skipped, as "match" is not found in them'
+
+
+def _summary(rule: SeekerRule) -> str:
+    keys = asdict(rule.source) if rule.source else {}
+    keys |= {"url": rule.url, "next_page": rule.next_page, "cursor": rule.cursor}
+    keys |= {"match": rule.match and rule.match.pattern, "deny": rule.deny and rule.deny.pattern}
+    parts = [f"{key} = '{_shortened(value)}'" for key, value in keys.items() if value]
+    return ", ".join(["the plug-in's links", *parts] if rule.from_plugin else parts) or "every link"
+
+
+def _shortened(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _LONGEST_REGEX else f"{line[:_LONGEST_REGEX]}..."
+
+
+def _samples(urls: list[str], every_link: bool) -> Iterator[str]:
+    shown = urls if every_link else urls[:_SAMPLES]
+    yield from (f"      {url}" for url in shown)
+    if len(shown) < len(urls):
+        yield f"      and {len(urls) - len(shown)} more, which -v shows"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,63 @@
+"""A link as a page writes it, and the URL that it stands for."""
+
+import functools
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from beetools.core.records import Record, request_variant
+from beetools.core.urls import resolve, without_noise
+
+_REMEMBERED = 8192
+_LONGEST_REMEMBERED = 400
+_STARTS_WITH_A_NAME = re.compile(r"[\w.%~-][^:]*", re.ASCII)
+
+
+class Link(NamedTuple):
+    href: str
+    keys: Record | None = None  # for its task, such as "lastmod"
+    is_sitemap: bool = False
+
+
+Request = tuple[str, str]  # a URL, and the `request_variant` of its task
+Targets = dict[Request, Link]
+
+
+def url_of(base: str | None, href: str, encoding: str | None, strip_params: Collection[str]) -> str | None:
+    """`encoding` is the page's, by its label on the web."""
+    codec = None
+    if encoding and "?" in href and not href.isascii():
+        from beetools.core.charsets import python_codec
+
+        codec = python_codec(encoding)
+    url = resolve(base, href, codec)
+    return url and without_noise(url, strip_params)
+
+
+class Resolver:
+    """`url_of`, remembered: a shop's pages all repeat its menu."""
+
+    def __init__(self, strip_params: Collection[str] = ()) -> None:
+        self._fresh = functools.partial(url_of, strip_params=strip_params)
+        self._remembered = functools.lru_cache(_REMEMBERED)(self._fresh)
+
+    def __call__(self, links: list[Link], base: str, encoding: str | None) -> Targets:
+        """The first link to each http(s) request, in their order."""
+        whole = resolve(None, base)
+        origin = whole and "/".join(whole.split("/", 3)[:3])
+        folder = whole and whole.partition("?")[0].rpartition("/")[0] + "/"
+        found: Targets = {}
+        for link in links:
+            # With only the part of the base that matters, other pages can use the answer.
+            href = link.href
+            if len(href) > _LONGEST_REMEMBERED:
+                url = self._fresh(whole, href, encoding)
+            elif href.startswith(("/", "https://", "http://")):
+                url = self._remembered(origin, href, encoding)
+            elif _STARTS_WITH_A_NAME.fullmatch(href):
+                url = self._remembered(folder, href, encoding)
+            else:
+                url = self._fresh(whole, href, encoding)
+            if url:
+                found.setdefault((url, request_variant(link.keys) if link.keys else ""), link)
+        return found

@@ -1,0 +1,75 @@
+"""Sitemaps, their indexes and robots.txt.
+
+They are scanned, not parsed: the tree of a full sitemap would take several times its 50 MB, and many are not
+well-formed anyway.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+from beetools.core.durations import read_timestamp, timestamp
+from beetools.core.records import Record
+from beetools.seek.link import Link
+
+_ROOT = re.compile(
+    r"(?s)(?:[\s\ufeff]++|<!--.*?-->|<[?!][^>]*+>)*+<(?P<prefix>[\w.-]+:|)(?:urlset|(?P<index>sitemapindex))[\s>/]"
+)
+_PARTS = r"""(?sx) < (?: !--.*?(?:-->|\Z)
+    | %(prefix)s(?P<name>loc|lastmod)(?:\s[^<>]*+)?> (?P<text>(?:[^<]++|<!\[CDATA\[.{0,8192}?\]\]>)*+)
+    | (?P<entry>/?%(prefix)s(?:url|sitemap))[\s>] )"""
+_CDATA_OR_ENTITY = re.compile(r"(?s)<!\[CDATA\[(.*?)\]\]>|&#?\w+;")
+_LINE = re.compile(
+    r"(?im)(?:^|\r)[ \t\ufeff]*+(?:sitemap[ \t]*:[ \t]*+([^\s#]+)|(https?://[^\r\n]*[^\s]))", re.ASCII
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+
+
+def sitemap_links(text: str) -> list[Link] | None:
+    """None if the text is no XML sitemap."""
+    root = _ROOT.match(text)
+    if not root:
+        return None
+    return [
+        Link(entry["loc"], lastmod_keys(entry.get("lastmod")), bool(root["index"]))
+        for entry in _entries(text, root["prefix"])
+        if entry.get("loc")
+    ]
+
+
+def _entries(text: str, prefix: str) -> Iterator[dict[str, str]]:
+    """Only names with the root's prefix count: <image:loc> is no page."""
+    entry: dict[str, str] = {}
+    for part in re.finditer(_PARTS % {"prefix": re.escape(prefix)}, text):
+        name, value, is_boundary = part.groups()
+        if name:
+            entry.setdefault(name, _unescaped(value).strip())
+        elif is_boundary and entry:
+            yield entry
+            entry = {}
+    yield entry
+
+
+def _unescaped(text: str) -> str:
+    """A bare "&" stays, as in ?a=1&copy=2."""
+    if "&" not in text and "<" not in text:
+        return text
+    return _CDATA_OR_ENTITY.sub(
+        lambda found: html.unescape(found[0]) if found[1] is None else found[1].replace("&amp;", "&"), text
+    )
+
+
+def text_links(text: str) -> list[Link]:
+    """The lines of a text sitemap, and the "Sitemap:" lines of robots.txt."""
+    return [Link(sitemap or url, None, bool(sitemap)) for sitemap, url in _LINE.findall(text)]
+
+
+def lastmod_keys(text: str | None) -> Record | None:
+    """A date stays a date, as the page may have changed at any hour of it."""
+    moment = read_timestamp(text) if text else None
+    if text is None or moment is None:
+        return None
+    try:
+        return {"lastmod": text if _DATE.fullmatch(text) else timestamp(moment)}
+    except (ValueError, OverflowError):
+        return None
