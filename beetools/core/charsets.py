@@ -2,7 +2,9 @@
 
 import codecs
 import functools
+import itertools
 import re
+from collections.abc import Iterable, Iterator
 
 import webencodings
 
@@ -35,21 +37,60 @@ def decode_page(
     content: bytes, content_type: str | None = None, override: str | None = None
 ) -> tuple[str, str]:
     """The text and the name of its encoding. A byte that is invalid becomes U+FFFD."""
+    name = find_encoding([content], content_type, override)
+    return decode(_without_bom(content), name), name
+
+
+def find_encoding(pieces: Iterable[bytes], content_type: str | None, override: str | None = None) -> str:
+    """A BOM wins, then the override, the header, the page's own label and a guess.
+
+    Labels are looked for in the first piece.
+    """
+    rest = iter(pieces)
+    start = next(rest, b"")
     for bom, name in _BOMS:
-        if content.startswith(bom):
-            return decode(content[len(bom) :], name), name
-    label = override if override and web_name(override) else None
-    if name := web_name(label or _declared_label(content, content_type or "") or "") or "":
-        return decode(content, name), name
-    try:
-        if b"\x1b$" not in content and b"\0" not in content[:4]:
-            return content.decode(), "utf-8"
-    except UnicodeDecodeError:
-        pass
+        if start.startswith(bom):
+            return name
+    if labelled := web_name(override or "") or web_name(_declared_label(start, content_type or "") or ""):
+        return labelled
+    is_odd = b"\x1b$" in start or b"\0" in start[:4]
+    evidence = start if is_odd else _first_that_is_not_utf8(start, rest)
+    if evidence is None:
+        return "utf-8"
     from beetools.core.charset_guess import guess_encoding
 
-    name = guess_encoding(content, content_type or "")
-    return decode(content, name), name
+    return guess_encoding(evidence, content_type or "")
+
+
+def _first_that_is_not_utf8(start: bytes, rest: Iterator[bytes]) -> bytes | None:
+    """That piece, after the start of the page, which may name its language."""
+    decoder = codecs.getincrementaldecoder("utf-8")()
+    piece = start
+    try:
+        for piece in itertools.chain([start], rest):
+            decoder.decode(piece)
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError:
+        return start if piece is start else start + piece
+    return None
+
+
+def decode_pieces(pieces: Iterable[bytes], name: str) -> Iterator[str]:
+    """Like `decode_page`, for a page that is not in memory at once."""
+    rest = iter(pieces)
+    piece, following = _without_bom(next(rest, b"")), next(rest, None)
+    if following is None:
+        yield decode(piece, name)
+        return
+    decoder = codecs.getincrementaldecoder(python_codec(name) or "utf-8")("beetools.web")
+    yield decoder.decode(piece)
+    yield decoder.decode(following)
+    yield from map(decoder.decode, rest)
+    yield decoder.decode(b"", final=True)
+
+
+def _without_bom(content: bytes) -> bytes:
+    return next((content[len(bom) :] for bom, _ in _BOMS if content.startswith(bom)), content)
 
 
 def python_codec(label: str) -> str | None:

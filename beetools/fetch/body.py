@@ -1,0 +1,72 @@
+"""A body's bytes and its text. A large one waits on disk, so that many at once cost little memory."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from beetools.core.charsets import decode_pieces, find_encoding
+from beetools.core.errors import BeeError
+
+BYTES_IN_MEMORY = 512 * 1024
+
+
+class Body:
+    __slots__ = ("_chunks", "_file", "size")
+
+    def __init__(self, chunks: Iterable[bytes] = ()) -> None:
+        self._chunks: list[bytes] = []
+        self._file: IO[bytes] | None = None
+        self.size = 0
+        for chunk in chunks:
+            self.add(chunk)
+
+    def add(self, chunk: bytes) -> None:
+        self.size += len(chunk)
+        self._chunks.append(chunk)
+        if self.size > BYTES_IN_MEMORY:
+            self._move_to_disk()
+
+    def _move_to_disk(self) -> None:
+        import tempfile
+
+        try:
+            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+            self._file.writelines(self._chunks)
+            self._file.flush()
+        except OSError as error:
+            raise BeeError(f"cannot keep a large page on disk: {error.strerror}; check $TMPDIR") from None
+        self._chunks.clear()
+
+    def __del__(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def __iter__(self) -> Iterator[bytes]:
+        """At least one piece, and just one if the body is in memory."""
+        yield self.start()
+        if self._file:
+            for offset in range(BYTES_IN_MEMORY, self.size, BYTES_IN_MEMORY):
+                yield os.pread(self._file.fileno(), BYTES_IN_MEMORY, offset)
+
+    def start(self) -> bytes:
+        if self._file:
+            return os.pread(self._file.fileno(), BYTES_IN_MEMORY, 0)
+        if len(self._chunks) != 1:
+            self._chunks = [b"".join(self._chunks)]
+        return self._chunks[0]
+
+
+class Text:
+    """A body as a browser decodes it, piece by piece."""
+
+    __slots__ = ("_body", "encoding")
+
+    def __init__(self, body: Body, content_type: str | None, override: str | None = None) -> None:
+        self._body = body
+        self.encoding = find_encoding(body, content_type, override)
+
+    def __iter__(self) -> Iterator[str]:
+        return decode_pieces(self._body, self.encoding)
+
+    def start(self) -> str:
+        return next(iter(self), "")

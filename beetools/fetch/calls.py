@@ -1,0 +1,80 @@
+"""One request on the wire, and the watch that cuts it off when its time is up.
+
+A socket's own time limit is for each read, so a server that drips bytes would never meet it.
+"""
+
+import contextlib
+import math
+import socket
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    """What a connection must know of its request, and what it tells about itself."""
+
+    target: str
+    deadline: float
+    may_be_private: bool
+    wants_new_connection: bool
+    on_sent: Callable[[], None]
+    socket: Any = None
+    is_on_used_connection: bool = False
+    is_cut_off: bool = False
+
+    def seconds_left(self) -> float:
+        return max(0.001, self.deadline - time.monotonic())
+
+
+class _ThisThread(threading.local):
+    call: Call
+
+
+# requests has no way to hand a value down to the connection that it picks.
+this_thread = _ThisThread()
+
+
+class Watch:
+    def __init__(self) -> None:
+        self._calls: set[Call] = set()
+        self._changed = threading.Condition(threading.Lock())
+        self._wakes_at = math.inf
+        threading.Thread(target=self._keep, daemon=True).start()
+
+    def add(self, call: Call) -> None:
+        """Also after a deadline has been brought forward."""
+        with self._changed:
+            self._calls.add(call)
+            if call.deadline < self._wakes_at:
+                self._wakes_at = call.deadline
+                self._changed.notify()
+
+    def remove(self, call: Call) -> None:
+        with self._changed:
+            self._calls.discard(call)
+
+    def _keep(self) -> None:
+        with self._changed:
+            while True:
+                self._changed.wait(min(self._wakes_at - time.monotonic(), 3600))
+                now = time.monotonic()
+                if now >= self._wakes_at:
+                    for call in self._calls:
+                        if call.deadline <= now:
+                            _cut_off(call)
+                    # One that is overdue may have had no socket yet, so it is looked at again.
+                    deadlines = (max(call.deadline, now + 0.02) for call in self._calls)
+                    self._wakes_at = min(deadlines, default=math.inf)
+
+
+def _cut_off(call: Call) -> None:
+    call.is_cut_off = True
+    plain = getattr(call.socket, "socket", call.socket)  # TLS inside a proxy's TLS is no socket itself
+    if plain is not None:
+        with contextlib.suppress(OSError):
+            # Not SSLSocket's own method, which would pull the TLS state from under the reading thread.
+            socket.socket.shutdown(plain, socket.SHUT_RDWR)

@@ -1,0 +1,125 @@
+"""bee-fetch: tasks in, one page out for each."""
+
+import argparse
+import dataclasses
+import logging
+import os
+import re
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from beetools.core import json_text
+from beetools.core.cli import Parser, duration, run, whole_number
+from beetools.core.errors import DONE, INCOMPLETE, UsageError
+from beetools.core.jsonl import STDOUT, Input, Output, stop_when_output_closes
+from beetools.core.records import Record, check_task
+from beetools.rules.load import load_rules
+from beetools.rules.model import Rules
+
+if TYPE_CHECKING:
+    from beetools.fetch.jobs import Job
+
+log = logging.getLogger(__name__)
+
+CONCURRENCY = 128
+_FETCHER_FLAGS = ("delay", "per_host", "timeout", "max_size")
+
+
+def build_parser() -> Parser:
+    parser = Parser(prog="bee-fetch", description="Fetch tasks or URLs politely, and write a page for each.")
+    add = parser.add_argument
+    add("urls", nargs="*", metavar="URL", help="default: the tasks or URLs on stdin")
+    add("--delay", type=duration, metavar="S", help="seconds between two requests to a host (default: 1)")
+    add("--per-host", type=whole_number(1), metavar="N", help="requests at once to a host (default: 2)")
+    add("--concurrency", type=whole_number(1), metavar="N", help=f"requests at once (default: {CONCURRENCY})")
+    add("--timeout", type=_timeout, metavar="S", help="seconds for a whole request (default: 30)")
+    add("--max-size", type=_size, metavar="BYTES", help="the largest body, unpacked (default: 32M)")
+    add("--warc", type=Path, metavar="FILE", help="append every exchange to a compressed WARC")
+    add("--replay", type=Path, metavar="FILE", help="answer from a WARC, with no network")
+    add("--save", type=Path, metavar="DIR", help="store each body, of any kind, as a file named by its hash")
+    parser.set_defaults(run=_fetch)
+    return parser
+
+
+def main() -> None:
+    run(build_parser())
+
+
+def _timeout(text: str) -> float:
+    if seconds := duration(text):
+        return seconds
+    raise argparse.ArgumentTypeError("must be more than 0")
+
+
+def _size(text: str) -> int:
+    found = re.fullmatch(r"([1-9][0-9]{0,15})(?:([kmg])(?:i?b)?)?", text.lower())
+    if not found:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a size, like 500000, 500K or 64M')
+    return int(found[1]) << 10 * " kmg".index(found[2] or " ")
+
+
+def _fetch(args: argparse.Namespace) -> int:
+    rules = _rules(args)
+    from beetools.fetch.assembly import Options, assemble
+    from beetools.fetch.crew import Crew
+    from beetools.fetch.jobs import clock
+
+    sys.stdout = sys.stderr  # for a plug-in's prints; records go straight to the descriptor
+    concurrency = args.concurrency or max(CONCURRENCY, *(one.per_host for one in rules.fetchers.values()))
+    crew, pages = Crew(concurrency), _Pages(logging.ERROR if args.urls else logging.DEBUG)
+    visits = assemble(rules, Options(concurrency, args.warc, args.replay, args.save), crew, pages.write)
+    stdin = Input(check_task)
+    arguments = [{"url": json_text.without_surrogates(url)} for url in args.urls]
+
+    def jobs() -> Iterator[tuple["Job", float]]:
+        for batch in [arguments] if arguments else stdin.batches():
+            read_at = clock()
+            yield from (visits.job_for(task, read_at) for task in batch)
+
+    stop_when_output_closes()
+    crew.run(jobs(), visits.steps, pages.is_held_up)
+    return (INCOMPLETE if visits.failed else DONE) if args.urls else stdin.status
+
+
+def _rules(args: argparse.Namespace) -> Rules:
+    if args.warc and args.replay:
+        raise UsageError("--warc records what --replay reads; give only one of them")
+    rules = load_rules(args.rules, args.set, secrets=not args.replay)
+    flags = {name: getattr(args, name) for name in _FETCHER_FLAGS if getattr(args, name) is not None}
+    if args.replay:
+        flags |= {"delay": 0, "cookies": None, "ca_file": None}
+    rules.fetchers = {name: dataclasses.replace(one, **flags) for name, one in rules.fetchers.items()}
+    return rules
+
+
+class _Pages:
+    """Writes each page whole and at once, from any thread."""
+
+    def __init__(self, error_level: int) -> None:
+        self._error_level = error_level
+        self._output = Output()
+        self._is_terminal = os.isatty(STDOUT)
+        self._lock = threading.Lock()
+        self.is_held_up = self._lock.locked
+
+    def write(self, page: Record, text: Iterable[str] | None) -> None:
+        if "error" in page and not page.get("skip"):
+            log.log(self._error_level, "%s: %s", page["url"], page["error"]["message"])
+        with self._lock:
+            if text is None:
+                self._output.write(page)
+            elif self._is_terminal:
+                self._output.write(page | {"body": "".join(text)})
+            else:
+                self._write_in_pieces(page, text)
+            self._output.flush()
+
+    def _write_in_pieces(self, page: Record, text: Iterable[str]) -> None:
+        """A body of many megabytes is never in memory at once."""
+        self._output.write_bytes(json_text.dumps(page)[:-1] + b',"body":"')
+        for piece in text:
+            self._output.write_bytes(json_text.dumps(piece)[1:-1])
+        self._output.write_bytes(b'"}\n')

@@ -1,0 +1,64 @@
+"""A fetcher at work: what its tasks share, and the headers that it sends."""
+
+from dataclasses import dataclass, field
+
+from beetools.core.scope import Scope
+from beetools.core.urls import site_of
+from beetools.fetch.auth import Auth, Credentials
+from beetools.fetch.cookies import Cookies
+from beetools.fetch.crew import Crew
+from beetools.fetch.messages import Request, Transport
+from beetools.fetch.robots import RobotsCache, product_token
+from beetools.rules.model import Fetcher
+
+_ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+
+
+@dataclass
+class Client:
+    fetcher: Fetcher
+    transport: Transport
+    crew: Crew
+    scope: Scope
+    robots: RobotsCache
+    is_replay: bool = False
+    auth: Auth = field(default_factory=Auth)
+
+    def __post_init__(self) -> None:
+        self.cookies = Cookies(self.fetcher.cookies)
+        self.agent = product_token(self.fetcher.user_agent)
+        self.own_headers = {name.lower() for name in self.fetcher.headers}
+        self._usual = {
+            "User-Agent": _as_sent(self.fetcher.user_agent),
+            "Accept": _ACCEPT,
+            "Accept-Encoding": "gzip, deflate, br",
+        }
+
+    def headers(self, request: Request, is_trusted: bool, credentials: Credentials | None) -> dict[str, str]:
+        """The rules' headers and the credentials go to a trusted host only."""
+        headers = self._usual | request.headers
+        if "Referer" in headers and not _may_see(request.url, headers["Referer"]):
+            del headers["Referer"]
+        if cookies := self.cookies.header(request.url):
+            headers["Cookie"] = cookies
+        if is_trusted and credentials:
+            headers["Authorization"] = self.auth.header(request, credentials)
+        if is_trusted and self.own_headers:
+            headers = {name: value for name, value in headers.items() if name.lower() not in self.own_headers}
+            for name, value in self.fetcher.headers.items():
+                headers[name] = _as_sent(value) + (
+                    f"; {cookies}" if cookies and name.lower() == "cookie" else ""
+                )
+        if request.body is not None:
+            headers["Content-Length"] = str(len(request.body))
+        return headers
+
+
+def _as_sent(value: str) -> str:
+    """http.client writes headers as Latin-1, so this makes it write UTF-8."""
+    return value.encode().decode("latin-1")
+
+
+def _may_see(url: str, referer: str) -> bool:
+    """Another site, or a plain connection after a secure one, is not told which page led here."""
+    return site_of(url) == site_of(referer) and not (url.startswith("http:") and referer.startswith("https:"))

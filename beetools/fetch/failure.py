@@ -1,0 +1,58 @@
+"""Why a task has nothing to use, and whether and when to try it again."""
+
+import re
+import time
+from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
+
+from beetools.core.records import Record
+
+LONGEST_RETRY_AFTER = 24 * 3600
+_LONGEST_BACK_OFF = 600
+_PASSING_KINDS = ("timeout", "connection", "truncated", "blocked")
+
+
+class Failure(Exception):
+    """`may_pass` says that a later try may work, and `wait` is the least time to leave before it."""
+
+    def __init__(self, kind: str, message: str, *, may_pass: bool | None = None, wait: float = 0) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message
+        self.may_pass = kind in _PASSING_KINDS if may_pass is None else may_pass
+        self.wait = wait
+
+    def about(self, subject: str) -> "Failure":
+        return Failure(self.kind, f"{subject}: {self.message}", may_pass=self.may_pass, wait=self.wait)
+
+    def as_error(self, attempt: int, retries: int) -> Record:
+        error: Record = {"kind": self.kind, "message": self.message}
+        if self.kind == "deferred":
+            error["retry_after"] = round(self.wait, 3)
+        elif self.may_pass and attempt < retries:
+            back_off = min(2 ** max(0, min(attempt, 20)), _LONGEST_BACK_OFF)
+            error["retry_after"] = max(back_off, round(self.wait, 3))
+        return error
+
+
+def status_may_pass(status: int) -> bool:
+    return status in (408, 425, 429) or (status >= 500 and status not in (501, 505))
+
+
+def retry_after(headers: Mapping[str, str]) -> float:
+    """The seconds that Retry-After asks for. A date is read against the server's clock, which may be off."""
+    value = headers.get("retry-after", "").strip()
+    if seconds := re.match(r"([0-9]+(?:\.[0-9]+)?)\s*(?:,|$)", value):
+        return min(float(seconds[1]), LONGEST_RETRY_AFTER)
+    until = _moment(value)
+    if until is None:
+        return 0
+    return min(max(0, until - (_moment(headers.get("date", "")) or time.time())), LONGEST_RETRY_AFTER)
+
+
+def _moment(http_date: str) -> float | None:
+    try:
+        parts = parsedate_tz(http_date)
+        return mktime_tz(parts) if parts else None
+    except (ValueError, OverflowError):
+        return None
