@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 
 import webencodings
 
+from beetools.core.tag_scan import start_tags
+
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16le"), (codecs.BOM_UTF16_BE, "utf-16be"))
 # Python's codecs of these names are narrower than the web's encodings.
 _WIDER_CODECS = {
@@ -22,14 +24,10 @@ _WEB_LABELS_OF_CODECS = {"cp932": "sjis", "cp949": "euc-kr", "cp950": "big5", "c
 _DOUBLE_BYTE_CODECS = {"gb18030", "cp932", "cp949", "big5hkscs", "euc_jp"}
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?\s*([^\s"';,>/]+)""", re.IGNORECASE)
+_CHARSET_IN_META = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*))""", re.IGNORECASE)
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,200}?encoding\s*=\s*["']([^"']{1,40})""")
-_META_OR_INERT = re.compile(
-    rb"""<!--.*?(?:-->|\Z)|<(script|style|textarea|title)[\s>].*?(?:</\1|\Z)"""
-    rb"""|<meta[\s/]((?:"[^"]{0,999}"|'[^']{0,999}'|[^>]){0,999}+)""",
-    re.IGNORECASE | re.DOTALL,
-)
-_ATTRIBUTE = re.compile(r"""([^\s=/]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))""")
 # The standard's prescan stops at 1,024 bytes, but a browser's parser also honours a later <meta>.
+_BYTES_PRESCANNED = 1024
 _BYTES_SEARCHED_FOR_META = 64 * 1024
 
 
@@ -102,7 +100,7 @@ def python_codec(label: str) -> str | None:
 @functools.lru_cache(maxsize=256)
 def web_name(label: str) -> str | None:
     """The standard's name for a label. Python's spellings, such as "latin-1", count too."""
-    if not (label.isascii() and label.isprintable()):
+    if not re.fullmatch(r"[\w.: -]{1,40}", label, re.ASCII):
         return None
     encoding = webencodings.lookup(label)
     if encoding is None:
@@ -136,15 +134,19 @@ def _declared_label(content: bytes, content_type: str) -> str | None:
 
 
 def _meta_label(start: bytes) -> str | None:
-    for found in _META_OR_INERT.finditer(start):
-        if found[2] and b"charset" in found[2].lower():
-            pairs = reversed(_ATTRIBUTE.findall(found[2].decode("latin-1")))
-            attributes = {name.lower(): "".join(value).strip(" /") for name, *value in pairs}
-            in_content = _CHARSET.search(attributes.get("content", ""))
-            is_pragma = attributes.get("http-equiv", "").lower() == "content-type"
-            label = attributes.get("charset") or (in_content[1] if in_content and is_pragma else "")
-            if name := _own_label(label):
-                return name
+    """A real <meta> wins. Failing that, the prescan believes even one inside a script."""
+    if b"charset" not in start.lower():
+        return None
+    text = start.decode("latin-1")
+    tags = itertools.chain(start_tags(text, "meta"), start_tags(text[:_BYTES_PRESCANNED], "meta", skip=()))
+    for _, attributes in tags:
+        in_content = _CHARSET_IN_META.search(attributes.get("content", ""))
+        is_pragma = attributes.get("http-equiv", "").lower() == "content-type"
+        label = attributes.get(
+            "charset", in_content[in_content.lastindex or 0] if in_content and is_pragma else ""
+        )
+        if name := _own_label(label.strip()):
+            return name
     return None
 
 

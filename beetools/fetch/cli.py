@@ -63,14 +63,14 @@ def _size(text: str) -> int:
 
 def _fetch(args: argparse.Namespace) -> int:
     rules = _rules(args)
-    from beetools.fetch.assembly import Options, assemble
+    from beetools.fetch.assembly import Assembly
     from beetools.fetch.crew import Crew
     from beetools.fetch.jobs import clock
 
     sys.stdout = sys.stderr  # for a plug-in's prints; records go straight to the descriptor
     concurrency = args.concurrency or max(CONCURRENCY, *(one.per_host for one in rules.fetchers.values()))
     crew, pages = Crew(concurrency), _Pages(logging.ERROR if args.urls else logging.DEBUG)
-    visits = assemble(rules, Options(concurrency, args.warc, args.replay, args.save), crew, pages.write)
+    visits = Assembly(rules, crew, concurrency, args.warc, args.replay, args.save).visits(pages.write)
     stdin = Input(check_task)
     arguments = [{"url": json_text.without_surrogates(url)} for url in args.urls]
 

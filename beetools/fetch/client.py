@@ -7,7 +7,7 @@ from beetools.core.urls import site_of
 from beetools.fetch.auth import Auth, Credentials
 from beetools.fetch.cookies import Cookies
 from beetools.fetch.crew import Crew
-from beetools.fetch.messages import Request, Transport
+from beetools.fetch.messages import Request, Transport, as_header
 from beetools.fetch.robots import RobotsCache, product_token
 from beetools.rules.model import Fetcher
 
@@ -29,7 +29,7 @@ class Client:
         self.agent = product_token(self.fetcher.user_agent)
         self.own_headers = {name.lower() for name in self.fetcher.headers}
         self._usual = {
-            "User-Agent": _as_sent(self.fetcher.user_agent),
+            "User-Agent": as_header(self.fetcher.user_agent),
             "Accept": _ACCEPT,
             "Accept-Encoding": "gzip, deflate, br",
         }
@@ -46,17 +46,12 @@ class Client:
         if is_trusted and self.own_headers:
             headers = {name: value for name, value in headers.items() if name.lower() not in self.own_headers}
             for name, value in self.fetcher.headers.items():
-                headers[name] = _as_sent(value) + (
+                headers[name] = as_header(value) + (
                     f"; {cookies}" if cookies and name.lower() == "cookie" else ""
                 )
         if request.body is not None:
             headers["Content-Length"] = str(len(request.body))
         return headers
-
-
-def _as_sent(value: str) -> str:
-    """http.client writes headers as Latin-1, so this makes it write UTF-8."""
-    return value.encode().decode("latin-1")
 
 
 def _may_see(url: str, referer: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from beetools.fetch import media
-from beetools.fetch.body import Body
+from beetools.fetch.body import Body, Text
 from beetools.fetch.failure import Failure, retry_after, status_may_pass
 
 _SECRET_HEADER = re.compile("cookie|auth(?!or$)|token|secret|session|passw|api-?key|[cx]srf|jwt")
@@ -60,6 +60,10 @@ class Reply:
     reason: str
     headers: dict[str, str] = field(repr=False)  # names in lower case
     body: Body = field(default_factory=Body)
+    is_utf8: bool = False  # a browser or a plug-in has decoded it, so no label or override counts
+
+    def text(self, override: str | None) -> Text:
+        return Text(self.body, self.headers.get("content-type"), "utf-8" if self.is_utf8 else override)
 
     @property
     def media_type(self) -> str:
@@ -113,3 +117,8 @@ def header_text(value: str) -> str:
         return value if value.isascii() else value.encode("latin-1").decode()
     except UnicodeError:
         return value
+
+
+def as_header(text: str) -> str:
+    """http.client writes headers as Latin-1, so this makes it write UTF-8."""
+    return text.encode(errors="surrogateescape").decode("latin-1")

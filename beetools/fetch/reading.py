@@ -57,11 +57,11 @@ def _fill(reply: Reply, chunks: Iterator[bytes], max_size: int) -> None:
         if reply.body.size > limit or (announced > limit and "content-encoding" not in reply.headers):
             may_grow = limit == max_size == Fetcher.max_size and media.is_sitemap(reply.body.start())
             if not may_grow:
-                raise _too_large(limit)
+                raise too_large(limit)
             limit = SITEMAP_BYTES
 
 
-def _too_large(limit: int) -> Failure:
+def too_large(limit: int) -> Failure:
     return Failure("too_large", f"the body is larger than {limit:,} bytes; --max-size allows more")
 
 
@@ -76,7 +76,7 @@ def _at_most(chunks: Iterator[bytes], limit: int) -> Iterator[bytes]:
     for chunk in chunks:
         size += len(chunk)
         if size > limit:
-            raise _too_large(limit)
+            raise too_large(limit)
         yield chunk
 
 

@@ -5,8 +5,8 @@ import re
 from urllib.parse import quote
 
 from beetools.core.charsets import python_codec
+from beetools.core.tag_scan import RAW_TEXT, start_tags
 from beetools.core.urls import LONGEST_URL, resolve, without_credentials
-from beetools.fetch.body import Text
 from beetools.fetch.failure import Failure
 from beetools.fetch.media import may_be_html
 from beetools.fetch.messages import Reply, Request
@@ -17,12 +17,7 @@ LONGEST_REFRESH = 5
 _BYTES_SEARCHED = 16 * 1024
 _STATUSES = (301, 302, 303, 307, 308)
 
-_TAG_OR_INERT = re.compile(
-    r"""<!--.*?(?:-->|\Z)|<(noscript|script|style|template|textarea|title)[\s>].*?(?:</\1|\Z)"""
-    r"""|<(meta|base)[\s/]((?:"[^"]*"|'[^']*'|[^>])*+)""",
-    re.IGNORECASE | re.DOTALL,
-)
-_ATTRIBUTE = re.compile(r"""([^\s=/]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))""")
+_INERT = (*RAW_TEXT, "noscript", "template")
 _REFRESH = re.compile(
     r"""\s*([0-9]{1,9})[0-9.]*+[\s;,]++(?:url\s*=\s*)?+(?:"([^"]*)|'([^']*)|(.+))""",
     re.IGNORECASE | re.DOTALL,
@@ -55,17 +50,14 @@ def _meta_target(reply: Reply, encoding: str | None) -> str | None:
     start = reply.body.start()[:_BYTES_SEARCHED]
     if b"refresh" not in start.lower() or not may_be_html(reply.media_type, start):
         return None
-    text = Text(reply.body, reply.headers.get("content-type"), encoding)
+    text = reply.text(encoding)
     base = None
-    for found in _TAG_OR_INERT.finditer(text.start(), 0, _BYTES_SEARCHED):
-        pairs = reversed(_ATTRIBUTE.findall(found[3] or ""))
-        attributes = {name.lower(): _unescaped("".join(value)) for name, *value in pairs}
-        if "href" in attributes and found[2].lower() == "base":
-            base = base or resolve(reply.url, attributes["href"])
+    for name, attributes in start_tags(text.start()[:_BYTES_SEARCHED], "meta", "base", skip=_INERT):
+        if name == "base" and "href" in attributes:
+            base = base or resolve(reply.url, _unescaped(attributes["href"]))
         elif attributes.get("http-equiv", "").lower() == "refresh":
-            return _refresh_target(
-                attributes.get("content", ""), base or reply.url, python_codec(text.encoding)
-            )
+            content = _unescaped(attributes.get("content", ""))
+            return _refresh_target(content, base or reply.url, python_codec(text.encoding))
     return None
 
 

@@ -16,6 +16,11 @@ class CutHead(http.client.HTTPException):
     pass
 
 
+def header_pairs(lines: bytes) -> list[tuple[str, str]]:
+    text = _FOLD.sub(" ", lines.decode("latin-1"))
+    return [(name, value.rstrip(" \t")) for name, value in _HEADER.findall(text)]
+
+
 class LenientResponse(http.client.HTTPResponse):
     def begin(self) -> None:
         while True:
@@ -39,8 +44,7 @@ class LenientResponse(http.client.HTTPResponse):
             if not line:
                 raise CutHead
             lines.append(line)
-        text = _FOLD.sub(" ", b"".join(lines).decode("latin-1"))
-        return [(name, value.rstrip(" \t")) for name, value in _HEADER.findall(text)]
+        return header_pairs(b"".join(lines))
 
     def _find_end(self, headers: dict[str, str]) -> None:
         """RFC 9112, section 6.3."""

@@ -8,7 +8,7 @@ from beetools.core.records import Record
 from beetools.core.urls import LONGEST_URL, resolve, without_credentials
 from beetools.fetch.auth import Credentials
 from beetools.fetch.failure import Failure
-from beetools.fetch.messages import Request
+from beetools.fetch.messages import Request, as_header
 
 FORM_TYPE = "application/x-www-form-urlencoded"
 _CONDITIONS = {"etag": "If-None-Match", "last_modified": "If-Modified-Since"}
@@ -51,7 +51,7 @@ def first_request(task: Record, url: str, rules_digest: str | None) -> Request:
 
 def _conditions(validators: Record) -> dict[str, str]:
     return {
-        header: value.encode().decode("latin-1")
+        header: as_header(value)
         for key, header in _CONDITIONS.items()
         if isinstance(value := validators.get(key), str) and value and value.isprintable()
     }

@@ -154,6 +154,10 @@ class Trip:
         return reply
 
 
+# A way to get a task's page: plain HTTP, a login, a browser or a plug-in.
+Door = Callable[[Trip, Request], Steps[Reply]]
+
+
 def _is_hand_made(task: Record) -> bool:
     """Every link has a `seed_site`. Other tasks are the user's, unless a stranger led to them."""
     return not task.get("seed_site") and site_of(task.get("referer") or task["url"]) == site_of(task["url"])

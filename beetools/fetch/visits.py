@@ -1,11 +1,9 @@
 """From a task to its page."""
 
-import logging
 import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from beetools.core.durations import timestamp
 from beetools.core.records import Record
@@ -16,10 +14,8 @@ from beetools.fetch.failure import Failure
 from beetools.fetch.jobs import Job, Steps, Turn, clock
 from beetools.fetch.messages import Reply, Request, header_text, is_secret
 from beetools.fetch.task_request import first_request, target_of
-from beetools.fetch.trip import Trip
+from beetools.fetch.trip import Door, Trip
 from beetools.rules.model import DEFAULT_FETCHER, Fetcher, Rules
-
-log = logging.getLogger(__name__)
 
 # What an earlier run through the pipeline left on a page that is fetched again.
 _PAGE_KEYS = frozenset(
@@ -29,12 +25,6 @@ _PAGE_KEYS = frozenset(
 _NO_HOST = Turn("", 0, 1)
 _MOST_SLOWDOWN = 600
 _MARKER_OVERLAP = 4096
-
-
-class Door(Protocol):
-    """A way to get a page: plain HTTP, a login, a browser or a plug-in."""
-
-    def __call__(self, trip: Trip, request: Request, /) -> Steps[Reply]: ...
 
 
 @dataclass
@@ -95,7 +85,7 @@ class Visits:
         ):
             return None
         has_text = not self.save or reply.has_text
-        text = Text(reply.body, reply.headers.get("content-type"), fetcher.encoding) if has_text else None
+        text = reply.text(fetcher.encoding) if has_text else None
         if text and fetcher.fail_if and reply.status not in (404, 410) and _is_marked(text, fetcher):
             raise Failure("blocked", "the page matches the fetcher's fail_if", wait=reply.wait)
         if not reply.is_success:

@@ -1,0 +1,82 @@
+"""Filling in a login form as a browser would submit it."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
+from urllib.parse import urlencode
+
+from beetools.core.charsets import python_codec
+from beetools.core.html_tree import parse_html
+from beetools.core.tag_scan import start_tags
+from beetools.core.urls import resolve, without_credentials
+from beetools.fetch.messages import Reply, Request
+from beetools.fetch.task_request import FORM_TYPE
+
+_NOT_SENT = ("button", "file", "image", "reset", "submit")
+
+
+def submission(reply: Reply, values: dict[str, str], encoding: str | None) -> Request:
+    """The form that has most of these fields, with its hidden ones. Without one, just the values."""
+    text = reply.text(encoding)
+    document = parse_html("".join(text).encode())[0]
+    form = max(document.iter("form"), key=lambda form: _fit(form, values), default=None)
+    url, fields = reply.url, list(values.items())
+    if form is not None and _fit(form, values)[0]:
+        base = resolve(url, str(document.xpath("string(//base/@href)"))) or url
+        url = (form.get("action") and resolve(base, form.get("action", ""))) or url
+        fields = [*((name, value) for name, value in _preset(form) if name not in values), *fields]
+    codec = "utf-8" if text.encoding.startswith("utf") else python_codec(text.encoding)
+    body = urlencode(fields, encoding=codec, errors="xmlcharrefreplace").encode()
+    # Always a POST: a password in a URL would end up in logs. Frameworks check Origin and Referer.
+    headers = {
+        "Content-Type": FORM_TYPE,
+        "Referer": reply.url,
+        "Origin": reply.url[: reply.url.index("/", 8)],
+    }
+    return Request(without_credentials(url), "POST", body, headers, is_secret=True)
+
+
+def _controls(form: Any) -> list[Any]:
+    """A form inside a table is closed early by the parser, and a browser still gives it what follows."""
+    tags = "*[self::input or self::select or self::textarea or self::button][@name][not(@disabled)]"
+    own = form.xpath(f".//{tags} | //{tags}[@form = $id]", id=form.get("id", ""))
+    following = f"following::{tags}[not(ancestor::form)][count(preceding::form) = $forms]"
+    return list(own or form.xpath(following, forms=form.xpath("count(preceding::form) + 1")))
+
+
+def _fit(form: Any, values: Collection[str]) -> tuple[int, int]:
+    """Of two forms with the same fields, the one with fewer others logs in, and the other registers."""
+    controls = _controls(form)
+    shown = [control for control in controls if control.get("type", "").lower() != "hidden"]
+    return len({control.get("name") for control in controls}.intersection(values)), -len(shown)
+
+
+def _preset(form: Any) -> Iterator[tuple[str, str]]:
+    is_clicked = False
+    for control in _controls(form):
+        name, kind = (
+            control.get("name"),
+            control.get("type", "submit" if control.tag == "button" else "").lower(),
+        )
+        if kind == "submit" and not is_clicked:
+            is_clicked = True
+            yield name, control.get("value", "")
+        elif control.tag == "select":
+            for option in (control.xpath(".//option[@selected]") or control.xpath(".//option"))[:1]:
+                yield name, option.get("value", (option.text or "").strip())
+        elif control.tag == "textarea":
+            yield name, control.text or ""
+        elif kind in ("checkbox", "radio"):
+            if control.get("checked") is not None:
+                yield name, control.get("value", "on")
+        elif kind not in _NOT_SENT:
+            yield name, control.get("value", "")
+
+
+def asks_for_password(reply: Reply, names: Collection[str]) -> bool:
+    """Does the page show a password field by one of these names?"""
+    start = reply.body.start()
+    if not re.search(rb"""type\s*=\s*["']?password""", start.lower()):
+        return False
+    inputs = (attributes for _, attributes in start_tags(start.decode("utf-8", "replace"), "input"))
+    return any(field.get("type", "").lower() == "password" and field.get("name") in names for field in inputs)

@@ -1,0 +1,146 @@
+"""Form login: before the first page, and again when the session lapses. One job logs in for all."""
+
+import logging
+import math
+import threading
+
+from beetools.core.urls import host_of, resolve, site_of, without_credentials
+from beetools.fetch import forms
+from beetools.fetch.failure import Failure, status_may_pass
+from beetools.fetch.jobs import Gate, Steps, clock
+from beetools.fetch.messages import Reply, Request
+from beetools.fetch.reading import Reader
+from beetools.fetch.trip import Trip
+from beetools.rules.model import Login
+
+log = logging.getLogger(__name__)
+
+_LOGINS_A_TASK = 2
+# A refused password is not tried again soon, lest the account be locked.
+_REFUSAL_HOLDS, _FAULT_HOLDS = 600, 0.9
+_FORBIDDEN_IS_IGNORED_FOR = 60
+
+
+class _SentToLogin(Exception):
+    pass
+
+
+class FormLogin:
+    def __init__(self, login: Login, read: Reader) -> None:
+        self._url = without_credentials(resolve(None, login.url) or login.url)
+        self._values = login.form
+        self._read = read
+        self._pages = {_page(self._url)}
+        self._lock = threading.Lock()
+        self._session = 0  # counts the logins
+        self._under_way: Gate | None = None
+        self._failure: Failure | None = None
+        self._failure_holds_until = self._forbidden_counts_from = -math.inf
+        self._form_is_a_sign: bool | None = None  # some shops show it to members too
+
+    def fetch(self, trip: Trip, request: Request) -> Steps[Reply]:
+        if not trip.is_named(request.url) or self._is_login_page(request.url):
+            return (yield from trip.follow(request, self._read))
+
+        def check(following: Request) -> None:
+            if self._is_login_page(following.url):
+                raise _SentToLogin
+            trip.check_scope(following)
+
+        session = 0
+        for logins in range(_LOGINS_A_TASK + 1):
+            session = yield from self._session_after(session, trip)
+            try:
+                reply = yield from trip.follow(request, self._read, check)
+            except _SentToLogin:
+                continue
+            if not self._shows_lapse(reply, is_after_new_login=logins > 0):
+                return reply
+        raise Failure("blocked", "sent to the login page again just after logging in; check the login's form")
+
+    def _is_login_page(self, url: str) -> bool:
+        """Where the query picks the page, as in "index.php?route=login", it has to agree too."""
+        site, path, query = _page(url)
+        return any((site, path) == known[:2] and known[2] <= query for known in tuple(self._pages))
+
+    def _shows_lapse(self, reply: Reply, is_after_new_login: bool) -> bool:
+        """A sign that a new login did not cure is no sign, or each such page would cost a login."""
+        if reply.status in (401, 403):
+            if is_after_new_login:
+                self._forbidden_counts_from = clock() + _FORBIDDEN_IS_IGNORED_FOR
+            return clock() >= self._forbidden_counts_from
+        if not (reply.is_success and "html" in reply.media_type):
+            return False
+        if not forms.asks_for_password(reply, self._values):
+            self._form_is_a_sign = True
+            return False
+        if is_after_new_login and self._form_is_a_sign is None:
+            self._form_is_a_sign = False
+        return self._form_is_a_sign is not False and not is_after_new_login
+
+    def _session_after(self, lapsed: int, trip: Trip) -> Steps[int]:
+        asked_at = clock()
+        while True:
+            with self._lock:
+                if self._failure and asked_at < self._failure_holds_until:
+                    trip.last_reply = None
+                    raise self._failure.about("the login failed")
+                gate = self._under_way
+                if gate is None and self._session > lapsed and not self._failure:
+                    return self._session
+                self._under_way = gate or Gate()
+            if gate:
+                yield gate
+            else:
+                yield from self._take_on_login(Trip(trip.client, trip.job, self._url))
+
+    def _take_on_login(self, trip: Trip) -> Steps[None]:
+        try:
+            yield from self._log_in(trip)
+            self._session, self._failure = self._session + 1, None
+            log.debug("logged in at %s", host_of(self._url))
+        except Failure as failure:
+            if failure.kind == "deferred":
+                raise
+            self._failure = failure
+            self._failure_holds_until = clock() + (_FAULT_HOLDS if failure.may_pass else _REFUSAL_HOLDS)
+            if not failure.may_pass:
+                log.error("cannot log in at %s: %s", host_of(self._url), failure.message)
+        finally:
+            with self._lock:
+                gate, self._under_way = self._under_way, None
+            assert gate
+            trip.client.crew.open(gate)
+
+    def _log_in(self, trip: Trip) -> Steps[None]:
+        def check(request: Request) -> None:
+            is_downgrade = request.url.startswith("http:") and self._url.startswith("https:")
+            if request.body is not None and (is_downgrade or not trip.is_named(request.url)):
+                where = request.url[: request.url.index("/", 8)]
+                raise Failure("off_site", f"the password would go to {where}; the rules must name that host")
+
+        form = yield from trip.follow(Request(self._url, is_secret=True), self._read, check)
+        if status_may_pass(form.status):
+            raise form.as_failure()
+        if forms.asks_for_password(form, self._values) and not self._session:
+            self._pages.add(_page(form.url))
+        request = forms.submission(form, self._values, trip.client.fetcher.encoding)
+        check(request)
+        answer = yield from trip.follow(request, self._read, check)
+        is_back_at_form = answer.url == request.url or self._is_login_page(answer.url)
+        if status_may_pass(answer.status):
+            raise answer.as_failure()
+        if is_back_at_form and (answer.status >= 400 or forms.asks_for_password(answer, self._values)):
+            why = "the form came back" if answer.is_success else answer.as_failure().message
+            raise Failure("blocked", f"{why}; check the names and values in the login's form", may_pass=False)
+
+
+def _page(url: str) -> tuple[str, str, frozenset[str]]:
+    path, _, query = url.split("/", 3)[3].partition("?")
+    # A pair that holds an address says where to go afterwards, not which page this is.
+    pairs = (
+        pair
+        for pair in query.split("&")
+        if pair and not pair.lower().partition("=")[2].startswith(("/", "%2f", "http"))
+    )
+    return site_of(url), path.partition(";")[0].rstrip("/"), frozenset(pairs)
