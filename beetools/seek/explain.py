@@ -7,51 +7,47 @@ from dataclasses import asdict
 from beetools.core import json_text
 from beetools.core.records import Record, page_url
 from beetools.rules.model import SeekerRule
-from beetools.seek.seeking import MEDIA, NOT_ADMITTED, OFF_SITE, STOPPED, TOO_DEEP, Outcome, Trial
+from beetools.seek.seeking import Outcome
+from beetools.seek.trials import Refusal, Trial
 
 _SAMPLES = 5
 _LONGEST_REGEX = 70
 _REASONS = {
     None: "followed",
-    STOPPED: 'skipped, as an earlier rule with "stop" matched',
-    OFF_SITE: 'skipped, as they lead to another site; add it to "hosts"',
-    MEDIA: 'skipped, as they are no pages; name the extension in "match"',
-    TOO_DEEP: 'skipped, as they would be past "max_hop"',
+    Refusal.STOPPED: 'skipped, as an earlier rule with "stop" matched',
+    Refusal.OFF_SITE: 'skipped, as they lead to another site; add it to "hosts"',
+    Refusal.MEDIA: 'skipped, as they are no pages; name the extension in "match"',
+    Refusal.TOO_DEEP: 'skipped, as they would be past "max_hop"',
 }
 
 
-def why_unread(page: Record) -> str:
-    if page.get("error"):
-        reason = f"it could not be fetched: {page['error'].get('message')}"
-    elif page.get("skip") or page.get("body") is None:
-        reason = "it has no body"
-    else:
-        reason = "it has no seekers; name one with --seeker"
-    return f"{page_url(page)}: not read, as {reason}"
-
-
-def explanation(outcome: Outcome, *, every_link: bool) -> Iterator[str]:
-    visit = outcome.visit
-    yield (
-        f"{visit.page.url}: {visit.offer.kind} at hop {visit.inherited['hop'] - 1}, "
-        f"{_count(len(visit.all_targets), 'link')}, {_count(len(outcome.tasks), 'task')}"
-    )
+def explanation(page: Record, outcome: Outcome | None, *, every_link: bool) -> Iterator[str]:
+    if outcome is None:
+        yield f"{page_url(page)}: not read, as {_why_unread(page)}"
+        return
+    yield f"{page_url(page)}: hop {page.get('hop') or 0}, {_count(len(outcome.tasks), 'task')}"
     if not (outcome.trials or outcome.problems):
-        yield "  there are no rules, so every link is followed"
+        yield "  there are no seekers in the rules, so every link is followed"
         yield from _samples([task["url"] for task in outcome.tasks], every_link)
     for trial in outcome.trials:
         yield from _trial(trial, every_link)
-    for _, message in outcome.problems:
-        yield f"  problem: {message}"
+
+
+def _why_unread(page: Record) -> str:
+    if page.get("error"):
+        return f"it could not be fetched: {page['error'].get('message')}"
+    if page.get("skip") or page.get("body") is None:
+        return "it has no body"
+    return "it has no seekers; name one with --seeker"
 
 
 def _trial(trial: Trial, every_link: bool) -> Iterator[str]:
-    yield f"  seeker.{trial.seeker}[{trial.number}]: {_summary(trial.rule)}"
+    yield f"  {trial.judge.name}: {_summary(trial.judge.rule)}"
     if not trial.refusals:
         yield f"    {trial.remark or 'found no links to try'}"
     by_reason = defaultdict(list)
     for (url, _), refusal in sorted(trial.refusals.items(), key=lambda item: item[1] is not None):
-        by_reason[_reason(trial.rule, url, refusal)].append(url)
+        by_reason[_reason(trial.judge.rule, url, refusal)].append(url)
     for reason, urls in by_reason.items():
         yield f"    {_count(len(urls), 'link')} {reason}"
         yield from _samples(urls, every_link)
@@ -59,8 +55,8 @@ def _trial(trial: Trial, every_link: bool) -> Iterator[str]:
         yield f"    context.{name} = {json_text.to_text(value)}"
 
 
-def _reason(rule: SeekerRule, url: str, refusal: str | None) -> str:
-    if refusal != NOT_ADMITTED:
+def _reason(rule: SeekerRule, url: str, refusal: Refusal | None) -> str:
+    if refusal is not Refusal.NOT_ADMITTED:
         return _REASONS[refusal]
     is_denied = not rule.match or rule.match.search(url)
     return 'skipped, as "deny" is found in them' if is_denied else 'skipped, as "match" is not found in them'

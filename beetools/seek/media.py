@@ -16,16 +16,14 @@ MEDIA_EXTENSIONS = frozenset(_EXTENSIONS.split())
 _PACKED_LISTS = (".xml.gz", ".txt.gz", ".rss.gz")
 
 
-def unwanted_extension(rule: SeekerRule, url: str) -> str | None:
+def is_unwanted_media(url: str, rule: SeekerRule) -> bool:
     address, mark, query = url.partition("?")
     stem, _, extension = address.rpartition(".")
     if extension.lower() not in MEDIA_EXTENSIONS or address.lower().endswith(_PACKED_LISTS):
-        return None
+        return False
     spelt_out = re.compile(rf"(?<![a-z0-9]){extension}(?![a-z0-9])", re.IGNORECASE)
     if rule.url and spelt_out.search(rule.url):
-        return None
+        return False
     # A regex like '\.jpe?g$' names the extension too: it fails on the same URL with another.
     disguised = f"{stem}.{re.sub('[A-Z]', 'Q', re.sub('[a-z]', 'q', extension))}{mark}{query}"
-    if rule.match and (spelt_out.search(rule.match.pattern) or not rule.match.search(disguised)):
-        return None
-    return extension
+    return not rule.match or bool(rule.match.search(disguised) and not spelt_out.search(rule.match.pattern))

@@ -27,10 +27,10 @@ class Offer(NamedTuple):
 
 
 def offer_of(page: Page) -> Offer:
-    if (links := sitemap_links(page.text)) is not None:
-        return Offer("sitemap", links)
     if page.is_json:
         return Offer("JSON", [Link(text) for text in strings_in(page.json()) if _WHOLE_URL.fullmatch(text)])
+    if (links := sitemap_links(page.text)) is not None:
+        return Offer("sitemap", links)
     if _is_text(page):
         return Offer("text", text_links(page.text))
     if not page.is_xml:

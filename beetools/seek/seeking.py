@@ -2,45 +2,35 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
+import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from beetools.core.records import Record, jobs_of
-from beetools.core.urls import site_of
-from beetools.rules.model import Rules, SeekerRule
+from beetools.core.errors import BeeError
+from beetools.core.records import Record, add_problem, jobs_of
+from beetools.core.time_limit import TimeLimit, TookTooLong
+from beetools.rules.model import Rules
 from beetools.rules.spelling import unknown
-from beetools.seek.link import Link, Request, Resolver, Targets
-from beetools.seek.media import unwanted_extension
+from beetools.seek.fingerprint import fingerprint
+from beetools.seek.link import Request, Resolver, Targets
 from beetools.seek.paging import LastPage
-from beetools.seek.tasks import merged, rule_keys, with_context, with_jobs
+from beetools.seek.tasks import merged, rule_keys, with_context, with_jobs, with_own_keys
+from beetools.seek.trials import Judge, Trial
 from beetools.seek.visit import Visit
 
 if TYPE_CHECKING:
     from beetools.core.plugin_host import PluginHost
 
-NOT_ADMITTED, STOPPED, OFF_SITE, MEDIA, TOO_DEEP = "not admitted", "stopped", "off site", "media", "too deep"
-
-_REMEMBERED = 4096
-
-
-@dataclass
-class Trial:
-    """What one rule made of one page."""
-
-    seeker: str
-    number: int
-    rule: SeekerRule
-    refusals: dict[Request, str | None] = field(default_factory=dict)  # None for a link that is followed
-    context: Record = field(default_factory=dict)
-    remark: str = ""  # why there were no links to try
+log = logging.getLogger(__name__)
 
 
 @dataclass
 class Outcome:
     visit: Visit
     tasks: list[Record] = field(default_factory=list)
+    fingerprint: str | None = None
     trials: list[Trial] = field(default_factory=list)
     problems: list[tuple[str, str]] = field(default_factory=list)  # kinds and messages
 
@@ -48,13 +38,12 @@ class Outcome:
 class Seeking:
     """`chosen` seekers take the place of those that the pages name."""
 
-    def __init__(self, rules: Rules, chosen: list[str] | None = None, *, debug: bool = False) -> None:
-        self.rules = rules
-        self._chosen = chosen
+    def __init__(self, rules: Rules, chosen: list[str], *, annotating: bool, debug: bool = False) -> None:
+        self._rules, self._chosen, self._annotating, self._debug = rules, chosen, annotating, debug
         self._scope = rules.scope()
         self._resolver = Resolver(rules.strip_params)
-        self._admits: dict[str, list[Callable[[str], bool]]] = {
-            name: [functools.lru_cache(_REMEMBERED)(rule.admits) for rule in seeker.rules]
+        self._judges = {
+            name: [Judge(f"seeker.{name}[{n}]", rule, self._scope) for n, rule in enumerate(seeker.rules, 1)]
             for name, seeker in rules.seekers.items()
         }
         self._plugins: dict[str, PluginHost] = {}
@@ -68,107 +57,117 @@ class Seeking:
         for plugin in self._plugins.values():
             plugin.close()
 
-    def seekers_for(self, record: Record) -> list[str]:
-        names = self._chosen or jobs_of(record, "seekers")
-        return list(self.rules.seekers if names is None else dict.fromkeys(names))
-
-    def has_work(self, record: Record) -> bool:
-        return not self.rules.name or bool(self.seekers_for(record))
-
-    def seek(self, record: Record) -> Outcome:
-        """Raises BadRecord."""
-        outcome = Outcome(visit := Visit(record, self._resolver))
-        if not self.rules.name:
-            targets = visit.all_targets.items()
-            outcome.tasks = [
-                {"url": url, **visit.inherited, **(link.keys or {})} for (url, _), link in targets
-            ]
-        else:
-            tasks: dict[Request, Record | None] = {}  # None holds a link's place in the order of the page
-            for name in self.seekers_for(record):
-                self._run_seeker(name, outcome, tasks)
-            outcome.tasks = list(filter(None, tasks.values()))
-        if visit.page.cut:
-            outcome.problems.append(("cut", visit.page.cut))
+    def seek(self, record: Record) -> Outcome | None:
+        """None for a page that need not be read. Whatever goes wrong costs this page only."""
+        names = self._seekers_for(record) if has_content(record) else []
+        if names == []:
+            return None
+        outcome = Outcome(Visit(record, self._resolver))
+        try:
+            with TimeLimit(outcome.visit.page.size):
+                self._fill_in(outcome, names)
+        except BeeError:
+            raise
+        except TookTooLong as failure:
+            outcome.problems.append(("timeout", str(failure)))
+        except Exception as error:
+            if self._debug:
+                log.exception("%s", record["url"])
+            outcome.problems.append(("exception", f"{type(error).__name__}: {error}"))
         return outcome
 
-    def _run_seeker(self, name: str, outcome: Outcome, tasks: dict[Request, Record | None]) -> None:
-        if name not in self.rules.seekers:
-            outcome.problems.append(("undefined", unknown("seeker", name, self.rules.seekers)))
-            return
-        stopped: set[Request] = set()
-        for number, rule in enumerate(self.rules.seekers[name].rules, 1):
-            outcome.trials.append(trial := Trial(name, number, rule))
-            try:
-                targets = self._targets(trial, outcome)
-                self._judge(trial, targets, outcome.visit, stopped)
-                self._add_tasks(trial, targets, outcome.visit, tasks)
-            except LastPage as reason:
-                trial.remark = f"this is the last page: {reason}"
-            except ValueError as error:
-                outcome.problems.append(("rule", f"seeker.{name}[{number}]: {error}"))
+    def _seekers_for(self, record: Record) -> list[str] | None:
+        """None stands for every link. In a crawl, forgotten or link-free rules must not mean that."""
+        names = self._chosen or jobs_of(record, "seekers")
+        if not self._rules.seekers and (not self._annotating or (names is None and not self._rules.name)):
+            return None
+        return list(self._rules.seekers if names is None else dict.fromkeys(names))
 
-    def _targets(self, trial: Trial, outcome: Outcome) -> Targets:
-        if not trial.rule.from_plugin:
-            return outcome.visit.targets(trial.rule)
+    def _fill_in(self, outcome: Outcome, names: list[str] | None) -> None:
+        visit = outcome.visit
+        outcome.tasks = self._every_link(visit) if names is None else self._tasks(names, outcome)
+        if self._annotating and outcome.tasks:
+            outcome.fingerprint = fingerprint(visit.page, is_html=visit.is_html)
+        if visit.page.cut:
+            outcome.problems.append(("truncated", visit.page.cut))
+
+    def _every_link(self, visit: Visit) -> list[Record]:
+        is_in_crawl = self._annotating and visit.record.get("lease")
+        return [
+            {"url": url, **visit.inherited, **(link.keys or {})}
+            for (url, _), link in visit.all_targets.items()
+            if not is_in_crawl or visit.may_lead_to(url, self._scope)
+        ]
+
+    def _tasks(self, names: list[str], outcome: Outcome) -> list[Record]:
+        """In the order of the page, whichever rule takes a link."""
+        tasks: dict[Request, Record | None] = {}
+        for name in names:
+            for trial, targets in self._trials(name, outcome):
+                tasks.update(dict.fromkeys(filterfalse(tasks.__contains__, targets)))
+                for request, task in self._followed(trial, targets, outcome.visit):
+                    earlier = tasks[request]
+                    tasks[request] = merged(earlier, task) if earlier else task
+        return list(filter(None, tasks.values()))
+
+    def _trials(self, name: str, outcome: Outcome) -> Iterator[tuple[Trial, Targets]]:
+        if name not in self._judges:
+            advice = "" if self._rules.name else "; give the rules with -r"
+            outcome.problems.append(("undefined", unknown("seeker", name, self._judges) + advice))
+        stopped: set[Request] = set()
+        for judge in self._judges.get(name, ()):
+            outcome.trials.append(trial := Trial(judge))
+            targets = self._targets(name, trial, outcome)
+            trial.refusals = judge.refusals(targets, outcome.visit, stopped)
+            yield trial, targets
+
+    def _targets(self, seeker: str, trial: Trial, outcome: Outcome) -> Targets:
+        try:
+            if trial.judge.rule.from_plugin:
+                return self._plugin_targets(seeker, outcome)
+            return outcome.visit.targets(trial.judge.rule)
+        except LastPage as reason:
+            trial.remark = f"this is the last page: {reason}"
+        except ValueError as error:
+            outcome.problems.append(("exception", f"{trial.judge.name}: {error}"))
+        return {}
+
+    def _plugin_targets(self, seeker: str, outcome: Outcome) -> Targets:
         from beetools.core.plugin_host import PluginFailed
 
         try:
-            return outcome.visit.plugin_targets(self._plugins[trial.seeker])
+            return outcome.visit.plugin_targets(self._plugins[seeker])
         except PluginFailed as failure:
-            outcome.problems.append((failure.kind, f"seeker.{trial.seeker}: {failure}"))
+            outcome.problems.append((failure.kind, f"seeker.{seeker}: {failure}"))
             return {}
 
-    def _judge(self, trial: Trial, targets: Targets, visit: Visit, stopped: set[Request]) -> None:
-        admits = self._admits[trial.seeker][trial.number - 1]
-        for request, link in targets.items():
-            if request in stopped:
-                trial.refusals[request] = STOPPED
-            elif not admits(request[0]):
-                trial.refusals[request] = NOT_ADMITTED
-            else:
-                trial.refusals[request] = self._refusal(trial.rule, request[0], link, visit)
-                if trial.rule.stop and trial.refusals[request] != MEDIA:
-                    stopped.add(request)
+    def _followed(self, trial: Trial, targets: Targets, visit: Visit) -> Iterator[tuple[Request, Record]]:
+        requests = [request for request, refusal in trial.refusals.items() if refusal is None]
+        rule = trial.judge.rule
+        keys = visit.inherited | rule_keys(rule, visit.record)
+        if requests and rule.context:
+            trial.context = visit.context_for(rule)
+            keys["context"] = with_context(keys.get("context", {}), trial.context)
+        plain = with_jobs(keys, self._rules)
+        for request in requests:
+            own = targets[request].keys
+            task = with_jobs(with_own_keys(keys, own), self._rules) if own else plain
+            yield request, {"url": request[0], **task}
 
-    def _refusal(self, rule: SeekerRule, url: str, link: Link, visit: Visit) -> str | None:
-        if rule.max_hop is not None and visit.inherited["hop"] > rule.max_hop:
-            return TOO_DEEP
-        if not self._is_in_scope(url, visit):
-            return OFF_SITE
-        is_a_page = link.is_sitemap or rule.next_page or not unwanted_extension(rule, url)
-        return None if is_a_page else MEDIA
 
-    def _is_in_scope(self, url: str, visit: Visit) -> bool:
-        """A sitemap on another host may lead back to the seed's. A saved file has no site to stay on."""
-        return (
-            self._scope.allows(url, visit.page.url)
-            or site_of(url) == visit.inherited.get("seed_site")
-            or visit.page.url.startswith("file:")
-        )
+def has_content(record: Record) -> bool:
+    return record.get("body") is not None and not (record.get("error") or record.get("skip"))
 
-    def _add_tasks(
-        self, trial: Trial, targets: Targets, visit: Visit, tasks: dict[Request, Record | None]
-    ) -> None:
-        shared: Record | None = None
-        for request, refusal in trial.refusals.items():
-            earlier = tasks.setdefault(request, None)
-            if refusal is None:
-                shared = shared or self._shared_keys(trial, visit)
-                task = {"url": request[0], **shared}
-                if own := targets[request].keys:
-                    task |= own
-                    if "context" in own:
-                        task["context"] = with_context(shared.get("context", {}), own["context"])
-                task = with_jobs(task, self.rules)
-                tasks[request] = merged(earlier, task) if earlier else task
 
-    def _shared_keys(self, trial: Trial, visit: Visit) -> Record:
-        keys = visit.inherited | rule_keys(trial.rule, visit.record)
-        if trial.rule.context:
-            from beetools.core.fields import read_fields
-
-            inherited = keys.get("context", {})
-            trial.context = read_fields(trial.rule.context, visit.page, inherited)
-            keys["context"] = with_context(inherited, trial.context)
-        return keys
+def annotate(record: Record, outcome: Outcome | None) -> None:
+    """What an earlier bee-seek added to the page is replaced."""
+    if not has_content(record):
+        return
+    record["links"] = outcome.tasks if outcome else []
+    record.pop("fingerprint", None)
+    if others := [each for each in record.pop("problems", None) or () if each.get("stage") != "seek"]:
+        record["problems"] = others
+    if outcome and outcome.fingerprint:
+        record["fingerprint"] = outcome.fingerprint
+    for kind, message in outcome.problems if outcome else ():
+        add_problem(record, "seek", kind, message)

@@ -12,9 +12,11 @@ from beetools.core.durations import read_timestamp, timestamp
 from beetools.core.records import Record
 from beetools.seek.link import Link
 
-_ROOT = re.compile(
-    r"(?s)(?:[\s\ufeff]++|<!--.*?-->|<[?!][^>]*+>)*+<(?P<prefix>[\w.-]+:|)(?:urlset|(?P<index>sitemapindex))[\s>/]"
+# A script's warnings may stand before a sitemap's root, but no page does.
+_ROOT_OR_PAGE = re.compile(
+    r"<(?:(?i:!doctype html|html|head|body)|(?P<prefix>[\w.-]++:|)(?:urlset|(?P<index>sitemapindex)))[\s>/]"
 )
+_FARTHEST_ROOT = 16384
 _PARTS = r"""(?sx) < (?: !--.*?(?:-->|\Z)
     | %(prefix)s(?P<name>loc|lastmod)(?:\s[^<>]*+)?> (?P<text>(?:[^<]++|<!\[CDATA\[.{0,8192}?\]\]>)*+)
     | (?P<entry>/?%(prefix)s(?:url|sitemap))[\s>] )"""
@@ -27,8 +29,8 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 
 def sitemap_links(text: str) -> list[Link] | None:
     """None if the text is no XML sitemap."""
-    root = _ROOT.match(text)
-    if not root:
+    root = _ROOT_OR_PAGE.search(text, 0, _FARTHEST_ROOT)
+    if not root or root["prefix"] is None:
         return None
     return [
         Link(entry["loc"], lastmod_keys(entry.get("lastmod")), bool(root["index"]))

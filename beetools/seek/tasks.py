@@ -42,6 +42,14 @@ def with_context(inherited: Record, added: Record) -> Record:
     }
 
 
+def with_own_keys(keys: Record, own: Record) -> Record:
+    """Those of one link win over its rule's."""
+    task = keys | own
+    if "context" in own:
+        task["context"] = with_context(keys.get("context", {}), own["context"])
+    return task
+
+
 def with_jobs(task: Record, rules: Rules) -> Record:
     """Both lists spelt out: a task that names neither gets all."""
     if jobs_of(task, "seekers") is None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from beetools.core.errors import BadRecord
 from beetools.core.page import Page
 from beetools.core.records import Record, check_task
+from beetools.core.scope import Scope
+from beetools.core.urls import site_of
 from beetools.rules.model import SeekerRule
 from beetools.seek.link import Link, Resolver, Targets
 from beetools.seek.offered import Offer, header_links, offer_of
@@ -16,15 +19,22 @@ from beetools.seek.tasks import inheritance, plugin_keys
 if TYPE_CHECKING:
     from beetools.core.plugin_host import PluginHost
 
+_RELATIVE = re.compile(r"\s*+(?![a-zA-Z][\w+.-]*:|#|$)")
+
 
 class Visit:
-    """Raises BadRecord. What several rules share is worked out once."""
+    """What several rules share is worked out once."""
 
     def __init__(self, record: Record, resolver: Resolver) -> None:
         self.record = record
-        self.page = Page.from_record(record)
         self.inherited = inheritance(record)
+        self.lacks_an_address = False  # it is a saved file, and has links that cannot be resolved without one
         self._resolver = resolver
+
+    @cached_property
+    def page(self) -> Page:
+        """Raises BadRecord."""
+        return Page.from_record(self.record)
 
     @cached_property
     def offer(self) -> Offer:
@@ -47,9 +57,9 @@ class Visit:
             return self._resolved([Link(rule.url)], self.page.url) if rule.url else self.all_targets
         from beetools.seek.selected import next_page, selected_links
 
-        if rule.next_page or not rule.source:
-            link = next_page(rule, rule.next_page or "", self.record, self.page)
-            return self._resolved([link], self.page.url)
+        if rule.next_page:
+            return self._resolved([next_page(rule, rule.next_page, self.record, self.page)], self.page.url)
+        assert rule.source
         is_page_s_own = not rule.url or rule.url.startswith("{}")
         links = selected_links(rule.source, rule.url, self.page)
         return self._resolved(links, self.page.base_url if is_page_s_own else self.page.url)
@@ -62,5 +72,25 @@ class Visit:
             raise ValueError(f"the plug-in yielded a bad task: {problem}") from None
         return self._resolved(links, self.page.base_url)
 
+    def context_for(self, rule: SeekerRule) -> Record:
+        from beetools.core.fields import read_fields
+
+        return read_fields(rule.context, self.page, self.inherited.get("context"))
+
+    def may_lead_to(self, url: str, scope: Scope) -> bool:
+        """A sitemap on another host may lead back to the seed's. A saved file has no site to stay on."""
+        return (
+            url.startswith(self._origin)
+            or scope.allows(url, self.page.url)
+            or site_of(url) == self.inherited.get("seed_site")
+            or self.page.url.startswith("file:")
+        )
+
+    @cached_property
+    def _origin(self) -> str:
+        return "/".join(self.page.url.split("/", 3)[:3]) + "/"
+
     def _resolved(self, links: list[Link], base: str) -> Targets:
+        if base.startswith("file:") and any(_RELATIVE.match(link.href) for link in links):
+            self.lacks_an_address = True
         return self._resolver(links, base, self.page.encoding)
