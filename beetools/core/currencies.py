@@ -22,7 +22,7 @@ _WORD_CODES = frozenset({"ALL", "AMD", "BAM", "BOB", "CUP", "GEL", "MAD", "MOP",
 
 # In lower case. A sign listed under "" is money, but does not say whose.
 _SPELLINGS = {
-    "": "kr kr. kronor kroner ريال ریال دينار dinar pesos",
+    "": "kr kr. kronor kroner ريال ریال ﷼ دينار تومان dinar pesos fcfa cfa сом",
     "AED": "د.إ درهم dhs aed",
     "AMD": "֏ դր",
     "ARS": "ar$",
@@ -32,6 +32,7 @@ _SPELLINGS = {
     "BGN": "лв",
     "BHD": "د.ب bd",
     "BRL": "r$ reais",
+    "BYN": "б.р. byn",
     "CAD": "c$ ca$ can$ cdn$ cad",
     "CHF": "sfr fr. chf",
     "CLP": "cl$",
@@ -43,7 +44,7 @@ _SPELLINGS = {
     "DOP": "rd$",
     "EGP": "ج.م جنيه e£",
     "EUR": "€ eur euro euros евро",
-    "GBP": "£ gbp",
+    "GBP": "£ ￡ gbp",
     "GEL": "₾",
     "GHS": "₵ gh₵",
     "HKD": "hk$",
@@ -51,19 +52,18 @@ _SPELLINGS = {
     "HUF": "Ft",
     "IDR": "rp",
     "ILS": '₪ ש"ח ש״ח nis',
-    "INR": "₹ rs inr rupees",
+    "INR": "₹ ₨ rs inr rupees",
     "IQD": "د.ع",
-    "IRR": "تومان",
     "JOD": "د.أ د.ا jd",
-    "JPY": "¥ 円 yen",
+    "JPY": "¥ ￥ 円 yen",
     "KES": "ksh",
     "KHR": "៛",
-    "KRW": "₩ 원",
+    "KRW": "₩ ￦ 원",
     "KWD": "د.ك kd",
     "KZT": "₸ тг тңг тенге",
     "LAK": "₭",
     "LYD": "د.ل",
-    "MAD": "د.م",
+    "MAD": "د.م dh",
     "MKD": "ден",
     "MNT": "₮",
     "MXN": "mx$",
@@ -78,7 +78,7 @@ _SPELLINGS = {
     "PYG": "₲",
     "QAR": "ر.ق qr",
     "RON": "lei ron",
-    "RSD": "дин din.",
+    "RSD": "дин din. rsd",
     "RUB": "₽ руб рублей рубля рубль р rur rub",
     "SAR": "ر.س sr",
     "SEK": "sek",
@@ -87,19 +87,21 @@ _SPELLINGS = {
     "TND": "د.ت dt",
     "TRY": "₺ tl",
     "TWD": "nt$",
-    "UAH": "₴ грн",
-    "USD": "$ us$ u$s usd dollar dollars",
-    "UZS": "сум",
+    "UAH": "₴ грн uah",
+    "USD": "$ ＄ us$ u$s usd dollar dollars",
+    "UZS": "сум so'm",
     "VND": "₫ đ vnđ vnd",
     "ZAR": "R",
 }
 _SIGNS = {sign: code for code, signs in _SPELLINGS.items() for sign in signs.split()}
 _CASED = frozenset({"Ft", "R"})  # "ft" is feet
 
+LATIN_AMERICA = "419"  # as in the language tag es-419; there "$" may be any of many pesos
+
 # What a shared sign means in a country.
 _LOCAL = {
     "$": {"au": "AUD", "ca": "CAD", "nz": "NZD", "sg": "SGD", "hk": "HKD", "mx": "MXN", "ar": "ARS"}
-    | {"cl": "CLP", "co": "COP", "tw": "TWD", "uy": "UYU"},
+    | {"cl": "CLP", "co": "COP", "tw": "TWD", "uy": "UYU", LATIN_AMERICA: ""},
     "kr": {"se": "SEK", "no": "NOK", "dk": "DKK", "is": "ISK"},
     "¥": {"cn": "CNY"},
     "元": {"tw": "TWD", "hk": "HKD"},
@@ -129,6 +131,18 @@ def sign_pattern() -> re.Pattern[str]:
 def is_sign(found: str) -> bool:
     """Whether a match of `sign_pattern` is money: it also matches any three capitals."""
     return found in CODES or found in _CASED or found.lower() in _SIGNS
+
+
+def has_amount(text: str) -> bool:
+    """Whether a currency stands beside a number in `text`, and not inside a code or a name."""
+    for sign in sign_pattern().finditer(text):
+        before, after = text[: sign.start()].rstrip(" ,.-–:"), text[sign.end() :].lstrip(" .")
+        if not is_sign(sign[0]) or (sign[0] in _WORD_CODES and len(text) > 20):
+            continue
+        ends_a_code = sign[0].isalpha() and re.search(r"[A-Z]\d+$", before[-12:])
+        if after[:1].isdigit() or (before[-1:].isdigit() and not ends_a_code):
+            return True
+    return False
 
 
 def read_currency(text: str, country: str | None = None) -> str | None:
@@ -166,4 +180,4 @@ def _code_of(sign: str, country: str | None) -> str | None:
     if sign in CODES:
         return sign
     local = _LOCAL.get(sign.lower().rstrip("."), {}).get(country or "")
-    return local or _SIGNS.get(sign) or _SIGNS.get(sign.lower()) or None
+    return (_SIGNS.get(sign) or _SIGNS.get(sign.lower()) if local is None else local) or None

@@ -1,10 +1,13 @@
 """Scores and times the automatic miner on a corpus of labelled product pages.
 
-    python tests/bench/auto_miner.py FOLDER [--part tuning|aside] [--misses]
+    python tests/bench/auto_miner.py FOLDER [--part first|second] [--without markup,classes] [--misses]
 
 FOLDER holds pages.tar.xz and truth.jsonl. Each line of the latter has "file", "url" and, for each field
-that the page shows, a list of the accepted values. A third of the shops, chosen by a hash of the host, are
-set aside: look only at the misses of the others.
+that the page shows, a list of the accepted values. `--without` takes signals out of the pages first, which
+shows how well the others do alone: markup (JSON-LD, microdata, RDFa, OpenGraph), scripts, classes (and ids).
+
+The rows "first" and "second" split the shops by a hash of the host, so that a change can be made while
+looking at the misses of one part and then checked on the other.
 """
 
 import argparse
@@ -21,6 +24,11 @@ from beetools.core.page import Page
 from beetools.mine.auto import find_product
 
 FIELDS = ("price", "sku", "availability")
+SIGNALS = {
+    "markup": "//script[contains(@type, 'ld+json')] | //@itemprop | //@itemtype | //@property | //@typeof",
+    "scripts": "//script[not(contains(@type, 'ld+json'))]",
+    "classes": "//@class | //@id",
+}
 
 
 def shop_of(truth):
@@ -28,7 +36,7 @@ def shop_of(truth):
 
 
 def part_of(truth):
-    return "tuning" if int(hashlib.sha256(shop_of(truth).encode()).hexdigest(), 16) % 3 else "aside"
+    return "first" if int(hashlib.sha256(shop_of(truth).encode()).hexdigest(), 16) % 3 else "second"
 
 
 def load(folder):
@@ -36,6 +44,17 @@ def load(folder):
     with tarfile.open(folder / "pages.tar.xz") as archive:
         bodies = {Path(m.name).name: archive.extractfile(m).read().decode() for m in archive if m.isfile()}
     return [(truth, bodies[truth["file"]]) for truth in truths]
+
+
+def stripped(body, signals):
+    root = etree.fromstring(body.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    for signal in signals:
+        for found in root.xpath(SIGNALS[signal]):
+            if isinstance(found, str):
+                del found.getparent().attrib[found.attrname]
+            else:
+                found.clear(keep_tail=True)
+    return etree.tostring(root, encoding="unicode", method="html")
 
 
 def outcome(truth, findings, field):
@@ -90,16 +109,20 @@ def print_misses(results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--part", choices=["tuning", "aside"], help="only these shops")
+    parser.add_argument("--part", choices=["first", "second"], help="only these shops")
+    parser.add_argument("--without", type=lambda text: text.split(","), help=",".join(SIGNALS))
     parser.add_argument("--misses", action="store_true", help="print each wrong or missing value")
     arguments = parser.parse_args()
     cases = [case for case in load(arguments.folder) if arguments.part in (None, part_of(case[0]))]
+    if arguments.without:
+        cases = [(truth, stripped(body, arguments.without)) for truth, body in cases]
     results = [(truth, find_product(page_of(truth, body))) for truth, body in cases]
-    for part in [arguments.part] if arguments.part else ["tuning", "aside", "all"]:
+    for part in [arguments.part] if arguments.part else ["first", "second", "all"]:
         if chosen := [result for result in results if part in ("all", part_of(result[0]))]:
             scores = "  ".join(f"{field} {f1(chosen, field):.3f}" for field in FIELDS)
             print(f"{part:6} {len({shop_of(t) for t, _ in chosen}):3} shops {len(chosen):3} pages  {scores}")
-    print_cost(cases)
+    if not arguments.without:
+        print_cost(cases)
     if arguments.misses:
         print_misses(results)
 

@@ -80,9 +80,16 @@ SPELLINGS = {
     "microdata": """<div itemscope itemtype="http://schema.org/Product">
         <i itemprop=brand itemscope><i itemprop=name>Ore</i></i><h1 itemprop=name>Tin mug</h1>
         <div class=related><i itemprop=price>3,00 €</i></div>
-        <p itemprop=offers itemscope><b itemprop=price>12<sup>90</sup></b><i itemprop=priceCurrency>€</i></div>""",
+        <p itemprop=offers itemscope><b itemprop=price>12<sup>90</sup></b>
+        <i itemprop=priceCurrency>€</i></div>""",
+    "offer outside its product": """<div itemscope itemtype=http://schema.org/Product>
+        <h1 itemprop=name>Tin mug</h1></div><p itemscope itemtype=http://schema.org/Offer>
+        <meta itemprop=price content=12.9><meta itemprop=priceCurrency content=EUR>""",
+    "event": "<h1>Tin mug</h1><p>12,90 €</p>" + ld({"@type": "Event", "offers": OFFER}),
+    "one after another": ld('{"@type": "WebSite"},\n' + json.dumps(MUG)),
     "rdfa": """<div vocab="https://schema.org/" typeof=Product><b property=name>Tin mug</b>
-        <p property=offers typeof=Offer><meta property=price content=12.9><meta property=priceCurrency content=EUR>""",
+        <p property=offers typeof=Offer><meta property=price content=12.9>
+        <meta property=priceCurrency content=EUR>""",
     "opengraph": """<meta property=og:title content="Tin mug | Ore"><meta property=og:type content=product>
         <meta property=product:price:amount content=15><meta property=product:sale_price:amount content=12,90>
         <meta property=product:price:currency content=EUR>""",
@@ -92,7 +99,8 @@ SPELLINGS = {
     "quoted state": r"""<title>Tin mug</title>
         <script>x = JSON.parse("{\"name\":\"Tin mug\",\"price\":12.9,\"currency\":\"EUR\"}")</script>""",
     "analytics": """<h1>Tin mug</h1>
-        <script>dataLayer.push({items: [{item_name: 'Tin mug', price: '12.90', currency: 'EUR'}]})</script>""",
+        <script>dataLayer.push({items: [{item_name: 'Tin mug', price: '12.90', currency: 'EUR'}]})
+        </script>""",
 }
 
 
@@ -118,6 +126,34 @@ def test_a_product_group_has_variants_and_the_price_of_one_that_can_be_bought():
     members = [{"name": v["name"], "sku": v["sku"], "offers": v} for v in VARIANTS]
     product = mine(ld({"@type": "ProductGroup", "name": "Tin mug", "hasVariant": members}))
     assert (product["variants"], product["price"], product["availability"]) == (VARIANTS, 12.9, "InStock")
+
+
+def test_a_product_described_once_for_each_size_has_variants():
+    product = mine(ld([MUG | {"sku": v["sku"], "offers": v} for v in VARIANTS]))
+    assert [variant["sku"] for variant in product["variants"]] == ["M-R", "M-B"]
+    assert (product["price"], product["availability"]) == (12.9, "InStock")
+
+
+@pytest.mark.parametrize(
+    ("declared", "shown", "sku"),
+    [
+        ("SKU: TM-7", "", "TM-7"),
+        ("REF-7", "", "REF-7"),
+        ("ID.7", "", "ID.7"),
+        ("Tin mug", "", "7041290"),
+        ("88", "<p>Item no. TM-7</p>", "TM-7"),
+        ("88", "<p>Code: SAVE10</p>", "88"),
+        ("88", "<p>704.129.0</p>", "704.129.0"),
+        ("TM-7", "<p>7041290</p><p>TM-7</p>", "TM-7"),
+        ("TM-7", "<p>Ref: A-1</p><p>SKU: TM-7</p>", "TM-7"),
+    ],
+)
+def test_the_sku_is_the_one_that_a_customer_would_quote(declared, shown, sku):
+    assert mine(ld(MUG | {"sku": declared}) + f"<h1>Tin mug</h1>{shown}", URL + "-p7041290")["sku"] == sku
+
+
+def test_an_id_that_only_a_script_knows_is_no_sku():
+    assert mine("<h1>Tin mug</h1><script>x = {id: 44, name: 'Tin mug', price: 12.9}</script>")["sku"] is None
 
 
 def test_shopify_variants_are_in_cents():
@@ -152,6 +188,8 @@ def test_the_sku_does_not_change_when_a_variant_sells_out():
         ("10.84", "12,90 €", 12.9),
         ("1290", "12,90 €", 12.9),
         ("1.290", "1.290 €", 1290),
+        ("12.90", "1290 €", 12.9),
+        ("12.90", "<b>12 €</b><p><i></i><i>90</i>", 12.9),
         ("12.90", "Shipping 4,95 €", 12.9),
         ("12.90", "3 x 4,30 €", 12.9),
     ],

@@ -47,11 +47,12 @@ def mug(html):
         ("<p class=price>3x de R$ 4,30 sem juros</p><p class=price>R$ 12,90</p>", None),
         ("<p class=price><b>$1.10</b>/month</p>" + PRICE, None),
         (
-            "<p class=price>Versandkostenfrei ab 29 €</p><p class=price>12,90 € inkl. MwSt., zzgl. Versand</p>",
+            "<p class=price>Versandkostenfrei ab 29 €<p class=price>12,90 € inkl. MwSt., zzgl. Versand</p>",
             None,
         ),
         ("<div class=price><p>12,90 €</p><p>4,30 € / 100 g</p></div>", None),
-        ("<div class=price><p>£10.75 ex VAT</p><p>£12.90 inc VAT</p></div>", None),
+        ("<div class=price><p>£12.90 inc VAT</p><p>£10.75 ex VAT</p></div>", None),
+        ("<div class=price><p>£12.90 ex VAT</p><p>£15.48 inc VAT</p></div>", None),
         ("<ul><li><h2>$12.90</h2><li>Ex Tax: $10.75<li>10 or more $9.00</ul>", None),
         ("<p class=price>$12.90 – $19.90</p>", None),
         ("<p class=price style='display:none'>$7.00</p>" + PRICE, None),
@@ -76,6 +77,7 @@ def test_the_price_is_told_from_the_other_amounts(html, regular_price):
         ("shop.com.au", "<p>$12.90</p><input type=submit value='Add to bag'>", 12.9, "AUD"),
         ("shop.cl", "<p>$12.900</p><button>Agregar al carro</button>", 12900, "CLP"),
         ("shop.jp", "<p><b>1,290</b>円（税込）</p><button>カートに入れる</button>", 1290, "JPY"),
+        ("shop.jp", "<p>￥1,290</p><button>カートに入れる</button>", 1290, "JPY"),
         ("shop.ru", "<p>Цена: <b>1 290</b> руб.</p><a href=#>Купить</a>", 1290, "RUB"),
         ("shop.kw", "<p>KWD 1.290</p><button>أضف إلى السلة</button>", 1.29, "KWD"),
     ],
@@ -103,6 +105,9 @@ def declaring(stock):
         ("<p hidden>Out of stock</p><p>Image not available</p><p>In stock</p>", "InStock"),
         ("<select><option>Red - sold out</select>" + BUY, "InStock"),
         (declaring("InStock") + "<button disabled>Sold out</button>", "OutOfStock"),
+        (declaring("InStock") + "<p class=soldout-note>Sold out</p><button disabled>Buy</button>", "InStock"),
+        (declaring("InStock") + "<p class=stock>In stock</p><p class=stock>Out of stock</p>", "InStock"),
+        (declaring("InStock") + "<p class='stock out-of-stock'>Out of stock</p>", "OutOfStock"),
         (declaring("OutOfStock") + BUY, "InStock"),
         (declaring("OutOfStock") + "<p hidden>Sold out</p>" + BUY, "OutOfStock"),
         (declaring("OutOfStock") + "<button disabled>Add to cart</button>", "OutOfStock"),
@@ -130,6 +135,7 @@ def test_availability_weighs_the_message_the_button_and_the_markup(html, stock):
         ("<p>Manufacturer part number: T7/B</p>", "mpn", "T7/B"),
         ("<p>Brand new</p><p>Brand: <a href=/ore>Ore</a></p>", "brand", "Ore"),
         ("<p title='4.5 out of 5 stars'></p>", "rating", {"value": 4.5, "best": 5, "count": None}),
+        ("<p>4 out of 5</p><p>1,204 ratings</p>", "rating", {"value": 4, "best": 5, "count": 1204}),
         ("<img src=/logo.png><img alt='Tin mug' data-src=/m.jpg>", "images", ["https://shop.example/m.jpg"]),
         ("<table><tr><th>Weight:<td>90 g<tr><th>Stock<td>7</table>", "attributes", {"Weight": "90 g"}),
         ("<h2>Description</h2><p>" + "Holds tea. " * 7, "description", ("Holds tea. " * 7).strip()),
@@ -187,6 +193,30 @@ NO_PRODUCT = {
     "article": "<h1>How to camp</h1><p>We took a tin mug ($12.90).</p><a href=/p/7>Buy now</a>",
     "article with a product": "<meta property=og:type content=article><h1>How to camp</h1>"
     + ld(name="Tin mug", offers={"price": 12.9}),
+    "listing with a slider": "<h1>Spoons</h1><p>Price: <b>$1</b> - <b>$90</b></p><label>In stock</label>"
+    + cards(),
+    "listing with an introduction": "<h1>Spoons</h1><p>All in stock</p><p>Horn spoons from only $1.50</p>"
+    + cards(),
+    "listing of unlike rows": "<h1>Spoons</h1><p>Sort by</p><div><a href=/p/1>Horn spoon</a>"
+    + f"{PRICE}{BUY}</div><section><a href=/p/2>Tin spoon</a>{PRICE}{BUY}</section>",
+    "listing in a table": "<h1>Spoons</h1><table>"
+    + "".join(f"<tr><td><a href=/p/{n}>Spoon</a><td>SKU: S-{n}<td>${n}.50<td>{BUY}" for n in range(1, 5)),
+    "listing in rows of three": "<h1>Spoons</h1>" + f"<div class=row>{cards(3)}</div>" * 3,
+    "listing of linked tiles": "<h1>Spoons</h1>"
+    + cards(template="<a href=/p/{0}><img src=s.jpg><b>Spoon {0}</b><b class=price>${0}.50</b>In stock</a>"),
+    "listing that is sold out": "<h1>Spoons</h1>"
+    + cards(template="<li><a href=/p/{0}><img src=s.jpg></a><a href=/p/{0}>Spoon</a><p>Sold out</p>"),
+    "search with one result": f"<h1>Search results for 'mug'</h1><p>Tin mug</p>{PRICE}{BUY}",
+    "not found": f"<h1>404 Page not found</h1><p>This page is no longer available.</p>{PRICE}{BUY}",
+    "blocked": "<h1>Please verify you are human</h1><p>Reference #18.4f2a</p><p>ID: 5f3a9c</p>",
+    "down": "<h1>Service Unavailable</h1><p>Temporarily unavailable</p><p>Reference ID: 18.4f2a</p>",
+    "plans": "<h1>Plans</h1>"
+    + "".join(f"<div><h3>Plan</h3><p class=price>${n}9</p></div>" for n in (1, 2, 4)),
+    "shipping rates": "<h1>Delivery</h1><table><tr><td>Standard<td class=price>$3.95<tr><td>Express"
+    + "<td class=price>$7.95</table>",
+    "contact": "<h1>Contact</h1><p>Code: 75001</p><form><input name=email><button>Send</button></form>",
+    "cart in an unknown language": "<h1>Saskia</h1><form><a href=/p/1><img src=1.jpg></a>"
+    + f"<a href=/p/1>Tin mug</a>{PRICE}<input name=qty><button>Eguneratu</button></form>",
     "empty": "",
 }
 
@@ -201,6 +231,25 @@ def test_nothing_is_invented_and_the_reason_is_given(kind):
 def test_a_featured_product_does_not_make_the_home_page_its_page(path):
     html = "<h1>Ore</h1><h2>Tin mug</h2>" + PRICE + BUY + ld(name="Tin mug", offers={"price": 12.9})
     assert mine(html, "https://shop.example" + path) is None
+
+
+def test_what_surrounds_the_product_does_not_change_its_fields():
+    offer = f"<div><h1>Tin mug</h1>{PRICE}{BUY}<p>SKU: TM-7</p></div>"
+    banners = ["", "<p>Today only: save $5.00</p>", "<p>Order within 2 h 14 min</p>" * 30]
+    others = [cards(1), cards(9), cards(template="<li><a href=/p/{0}>Cup</a><p>${0}.00</p><p>Sold out</p>")]
+    pages = [f"{banner}{offer}<div class=related>{other}</div>" for banner in banners for other in others]
+    assert all(mine(page) == mine(offer) for page in pages)
+
+
+def test_a_dollar_sign_on_a_spanish_page_names_no_currency():
+    html = "<html lang=es><h1>Taza</h1><p>$5.000</p><button>Comprar</button>"
+    product = find_product(Page("https://shop.example/taza", html)).fields
+    assert (product["price"], product["currency"]) == (5000, None)
+
+
+def test_names_nested_in_names_are_read():
+    names = "<div itemprop=name itemscope>" * 1500
+    assert mine(f"<div itemscope itemtype=Product><h1>Tin mug</h1>{PRICE}{BUY}{names}")["price"] == 12.9
 
 
 def test_a_deeply_nested_page_is_read():

@@ -18,13 +18,20 @@ _ENDPOINT = re.compile(
 _VIEW_PARAMETER = re.compile(
     r"(?i)utm_.*|ref|variant|sort|order|lang|currency|from|source|.*session.*|sid|c?path"
 )
+_PRODUCT_PATH = re.compile(
+    r"(?i)/(?:products?|produ[kc]?to?s?|produits?|prodott[oi]|urun|tovar|items?|itm|goods|artikel|dp|ip|pd?)/."
+)
+
+
+def is_product_like(url: str) -> bool:
+    path = url_parts(url).path
+    return "categor" not in url.lower() and bool(_PRODUCT_PATH.search(path) or ids_in(url))
 
 
 def is_home(url: str) -> bool:
     parts = url_parts(url)
-    return (
-        parts.scheme.startswith("http") and bool(_HOME.fullmatch(parts.path)) and not _naming_parameters(url)
-    )
+    is_routed = "/" in parts.fragment or _naming_parameters(url)
+    return parts.scheme.startswith("http") and bool(_HOME.fullmatch(parts.path)) and not is_routed
 
 
 def slug_of(url: str) -> str:

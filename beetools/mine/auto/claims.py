@@ -12,9 +12,10 @@ from beetools.core.prices import read_decimal
 IN_STOCK = "InStock"
 OUT_OF_STOCK = "OutOfStock"
 
+_LONGEST_TEXT = 50_000
 _PLACEHOLDERS = frozenset({"", "null", "none", "undefined", "n/a", "na", "-", "0", "false", "default title"})
 _UNFILLED_TEMPLATE = re.compile(r"\{\{|\$\{|\$[a-z]+$")
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>|(?:\\r)?\\n(?![a-z])")  # and line breaks that were escaped twice
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
@@ -53,7 +54,7 @@ def plain(value: Any) -> str | None:
             value = value.get("name") or value.get("@value") or value.get("value")
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
-    text = " ".join(_TAG.sub(" ", html.unescape(html.unescape(str(value)))).split())
+    text = " ".join(_TAG.sub(" ", html.unescape(html.unescape(str(value)[:_LONGEST_TEXT]))).split())
     return None if text.lower() in _PLACEHOLDERS or _UNFILLED_TEMPLATE.match(text) else text
 
 

@@ -8,9 +8,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from beetools.core.text import visible_text
-from beetools.mine.auto import phrases, roles
+from beetools.mine.auto import roles
 from beetools.mine.auto.claims import Found, likeness
 from beetools.mine.auto.outline import Outline
+from beetools.mine.auto.phrases.captions import NOT_AN_ATTRIBUTE
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -19,10 +20,14 @@ _NOT_THE_PRODUCTS = roles.ELSEWHERE | roles.POPUP
 _IMAGE_ATTRIBUTES = ("data-zoom-image", "data-large_image", "data-src", "data-original", "src")
 _NOT_A_PHOTO = re.compile(r"(?i)^data:|\.(?:svg|gif)\b|logo|icon|sprite|placeholder|[{}]")
 _DESCRIPTION_HEADING = re.compile(
-    r"(?i)(?:product |produkt)?(?:description|beschreibung|descripción|descrição|descrizione|omschrijving|opis"
-    r"|popis|beskrivning|beskrivelse|описание|商品説明)(?: d\w+ pro\w+)?:?"
+    r"(?i)(?:product |produkt)?(?:description|beschreibung|descripción|descrição|descrizione|omschrijving"
+    r"|opis|popis|beskrivning|beskrivelse|описание|商品説明)(?: d\w+ pro\w+)?:?"
 )
 _STARS = re.compile(r"(?i)(\d(?:[.,]\d\d?)?) (?:out of|von|sur|su|de|из) 5\b")
+_VOTES = re.compile(
+    r"\(?(\d[\d., ]{0,10})"
+    r"(?:\)$|(?:customer )?(?:rating|review|\w*bewertung|avis|évalu|opini|recens|voti|отзыв))"
+)
 _STAR_WORDS = ("one", "two", "three", "four", "five")
 _MOST_ATTRIBUTES = 100
 
@@ -85,10 +90,16 @@ def rating(outline: Outline) -> Found | None:
     for element in outline.elements[start : start + 40]:
         if not isinstance(element.tag, str) or element.tag in ("script", "style"):
             continue
-        if (value := _stars(element)) and not outline.in_card(element):
-            found: dict[str, Any] = {"value": value, "best": 5.0, "count": None}
+        if (value := _stars(element)) and value <= 5 and not outline.in_card(element):
+            found: dict[str, Any] = {"value": value, "best": 5.0, "count": _votes(outline, element)}
             return found, "the stars near the title"
     return None
+
+
+def _votes(outline: Outline, stars: _Element) -> int | None:
+    start = outline.run_index(stars)
+    counts = (_VOTES.match(run.text.lower()) for run in outline.runs[start : start + 3])
+    return next((int(re.sub(r"\D", "", count[1])) for count in counts if count), None)
 
 
 def _stars(element: _Element) -> float | None:
@@ -105,8 +116,8 @@ def _stars(element: _Element) -> float | None:
 def attributes(outline: Outline) -> Found | None:
     pairs: dict[str, str] = {}
     for name_cell, value_cell in islice(_rows(outline), 2 * _MOST_ATTRIBUTES):
-        name = outline.text(name_cell).strip(" :\u200e\u200f")
-        if not 0 < len(name) <= 60 or name in pairs or phrases.NOT_AN_ATTRIBUTE.search(name.lower()):
+        name = outline.text(name_cell).strip(" :：?\u200e\u200f")
+        if not 0 < len(name) <= 60 or name in pairs or NOT_AN_ATTRIBUTE.search(name.lower()):
             continue
         value = outline.text(value_cell).strip(" \u200e\u200f")
         if (
@@ -123,12 +134,13 @@ def _rows(outline: Outline) -> Iterator[tuple[_Element, _Element]]:
         cells = (
             list(row.iterchildren("th", "td"))
             if row.tag == "tr"
-            else [row, *islice(row.itersiblings("dd"), 1)]
+            else [row, *islice(row.itersiblings("*"), 1)]
         )
-        if len(cells) != 2 or cells[1].tag == "th" or outline.run_index(row) < outline.anchor:
+        if len(cells) != 2 or cells[1].tag not in ("td", "dd") or outline.run_index(row) < outline.anchor:
             continue
         parent = row.getparent()
         if parent is None or outline.roles(parent) & (_NOT_THE_PRODUCTS | roles.SIDE_AMOUNT | roles.CHOICE):
             continue
-        if outline.size(cells[1]) <= 12 and next(cells[1].iter("select", "input", "button"), None) is None:
+        is_small = max(map(outline.size, cells)) <= 12
+        if is_small and next(cells[1].iter("select", "input", "button"), None) is None:
             yield cells[0], cells[1]

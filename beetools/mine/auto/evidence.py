@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from beetools.core.page import Page
 from beetools.core.urls import resolve
 from beetools.mine.auto.address import slug_of
+from beetools.mine.auto.buy_button import find_buy_button
 from beetools.mine.auto.claims import Claim, Found, claimed, likeness, plain
 from beetools.mine.auto.head import Head
 from beetools.mine.auto.labels import Labelled, labelled_values
 from beetools.mine.auto.markup import Thing, inline_things, json_ld, types_of
 from beetools.mine.auto.outline import Outline
 from beetools.mine.auto.roles import OTHERS
-from beetools.mine.auto.schema import SchemaReader, products_among
+from beetools.mine.auto.schema import SchemaReader, offers_among, products_among
 from beetools.mine.auto.shown_prices import shown_prices
+from beetools.mine.auto.sku import printed_id
 from beetools.mine.auto.state import state_claim
 from beetools.mine.auto.stock import shown_stock
 from beetools.mine.auto.title import find_title, heading_text
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _SAME_NAME = 0.6
+_MOST_PRODUCTS = 200
 
 
 class Evidence:
@@ -36,15 +40,22 @@ class Evidence:
             if telltale in page.text or (syntax == "microdata" and "itemProp" in page.text):
                 self.things[syntax] = inline_things(self.outline, syntax)
         self.types = {name for things in self.things.values() for thing in things for name in types_of(thing)}
-        self._products = {syntax: list(products_among(things)) for syntax, things in self.things.items()}
+        self._products = {
+            syntax: list(islice(products_among(things), _MOST_PRODUCTS))
+            for syntax, things in self.things.items()
+        }
         self.title = self._find_title()
         self.heading = (
             "" if self.title is None else heading_text(self.outline, self.title, self.head.titles())
         )
         self.marked_up = [claim for syntax in self._products for claim in self._main_product(syntax)]
+        self.marked_up += self._stray_offers()
         self.open_graph = self.head.claim()
-        self.stock = shown_stock(self.outline)
-        self.prices = shown_prices(self.outline, self.stock.button)
+        self.button = find_buy_button(self.outline)
+        self.stock = shown_stock(self.outline, self.button)
+        self.prices = shown_prices(
+            self.outline, self.button.index if self.button else None, self.head.titles()
+        )
 
     def _find_title(self) -> _Element | None:
         names = self.head.titles()
@@ -59,15 +70,28 @@ class Evidence:
     def _main_product(self, syntax: str) -> list[Claim]:
         """Shops may describe their one product twice, and other products beside it."""
         reader = SchemaReader(self.outline, syntax)
-        products = [product for product in self._products[syntax][:200] if not self._is_aside(product)]
+        products = [product for product in self._products[syntax] if not self._is_aside(product)]
         names = [reader.text(product, "name") for product in products]
         fits = [self._fit(product, name, reader) for product, name in zip(products, names, strict=True)]
         best = max(fits, default=0)
         if best < 0 or (len(set(filter(None, names))) > 1 and best < 0.8):
             return []
-        return [
-            reader.claim(product) for product, fit in zip(products, fits, strict=True) if fit >= best - 0.01
-        ][:3]
+        own = [product for product, fit in zip(products, fits, strict=True) if fit >= best - 0.01]
+        if len({reader.text(product, "sku") for product in own} - {None}) > 1:  # one for each size or colour
+            return [reader.claim({**own[0], "hasvariant": own})]
+        return [reader.claim(product) for product in own[:3]]
+
+    def _stray_offers(self) -> list[Claim]:
+        """An offer that a careless template left outside its product, or that has none."""
+        if any(claim.prices for claim in self.marked_up):
+            return []
+        for syntax, things in self.things.items():
+            reader = SchemaReader(self.outline, syntax)
+            offers = [thing for thing in offers_among(things)[:50] if not self._is_aside(thing)]
+            claims = [claim for claim in map(reader.offer_claim, offers) if claim.prices]
+            if len({claim.get("price") for claim in claims}) == 1:
+                return claims[:1]
+        return []
 
     def _is_aside(self, product: Thing) -> bool:
         element = product.get("@element")
@@ -108,9 +132,13 @@ class Evidence:
         return labelled_values(self.outline)
 
     @cached_property
+    def printed_id(self) -> str | None:
+        return printed_id(self.outline)
+
+    @cached_property
     def state(self) -> Claim | None:
         names = [name for name in (self.name and self.name[0], self.heading) if name]
-        return state_claim(self.page.doc, names, slug_of(self.page.url))
+        return state_claim(self.page.doc, names, self.page.url)
 
     @cached_property
     def claims(self) -> list[Claim]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from beetools.core.urls import resolve
-from beetools.mine.auto import codes, details
+from beetools.mine.auto import codes, details, labels
 from beetools.mine.auto.address import product_url
 from beetools.mine.auto.claims import Found, claimed
 from beetools.mine.auto.evidence import Evidence
 from beetools.mine.auto.pricing import price_fields
 from beetools.mine.auto.schema import SchemaReader
+from beetools.mine.auto.sku import find_sku
 from beetools.mine.auto.state import form_variants
 from beetools.mine.auto.stock import availability
 
@@ -23,17 +24,17 @@ def found_fields(evidence: Evidence) -> dict[str, Found | None]:
     outline, claims, labelled = evidence.outline, evidence.claims, evidence.labelled
     name = evidence.name[0] if evidence.name else ""
     prices = price_fields(claims, evidence.prices.own, evidence.head.country)
-    sku = codes.stated_sku(outline, claims, labelled) or codes.inferred_sku(outline, claims, labelled)
+    sku = find_sku(outline, claims, labelled, evidence.printed_id)
     listings = details.breadcrumb_links(outline)
     return {
         "url": product_url(evidence.page, evidence.head.canonical, name, sku and sku[0], listings),
         "name": evidence.name,
         **prices,
-        "availability": availability(claims, evidence.stock, has_price=bool(prices)),
+        "availability": availability(claims, evidence.stock, evidence.button, has_price=bool(prices)),
         "sku": sku,
         "gtin": codes.gtin(claims, labelled),
-        "mpn": claimed(claims, "mpn") or next(codes.labelled(labelled, "mpn"), None),
-        "brand": claimed(claims, "brand") or next(codes.labelled(labelled, "brand"), None),
+        "mpn": claimed(claims, "mpn") or next(labels.labelled(labelled, "mpn"), None),
+        "brand": claimed(claims, "brand") or next(labels.labelled(labelled, "brand"), None),
         "description": _description(evidence),
         "images": _images(evidence, name),
         "breadcrumbs": _breadcrumbs(evidence),

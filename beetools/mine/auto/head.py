@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, urlsplit
 
+from beetools.core.currencies import LATIN_AMERICA
 from beetools.core.prices import read_currency
 from beetools.mine.auto.claims import Claim, amount, plain
 from beetools.mine.auto.stock import declared_stock
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _COUNTRY_OF_LANGUAGE = {"sv": "se", "da": "dk", "nb": "no", "nn": "no", "no": "no", "is": "is", "zh": "cn"}
+_COUNTRY_OF_LANGUAGE["es"] = LATIN_AMERICA
 _TITLE_BREAK = re.compile(r"\s[-–—·•»]\s|\s?[|｜]\s?|\s?::?\s")
 
 
@@ -95,8 +97,10 @@ class Head:
 
 def _country(url: str, locale: str) -> str | None:
     """Whose dollars or crowns a bare sign means."""
-    ending = (url_parts(url).hostname or "").rpartition(".")[2]
-    if len(ending) == 2 and ending.isalpha() and ending not in ("co", "io", "eu", "me", "tv"):
+    host = url_parts(url).hostname or ""
+    ending = host.rpartition(".")[2]
+    is_worldwide = ending in ("co", "io", "eu", "me", "tv") and not host.endswith(".com.co")
+    if len(ending) == 2 and ending.isalpha() and not is_worldwide:
         return ending
     language, _, region = locale.lower().replace("_", "-").partition("-")
     return region if len(region) == 2 else _COUNTRY_OF_LANGUAGE.get(language)

@@ -6,21 +6,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from beetools.mine.auto import phrases
+from beetools.mine.auto.claims import Found
 from beetools.mine.auto.outline import Outline
+from beetools.mine.auto.phrases import captions
 from beetools.mine.auto.roles import CHOICE, ELSEWHERE, HIDDEN
 
-_KINDS = {
-    "mpn": phrases.MPN_LABEL,
-    "gtin": phrases.GTIN_LABEL,
-    "sku": phrases.SKU_LABEL,
-    "brand": phrases.BRAND_LABEL,
-}
+_KINDS = {"mpn": captions.MPN, "gtin": captions.GTIN, "sku": captions.SKU, "brand": captions.BRAND}
 _ANY_LABEL = "|".join(f"(?P<{kind}>{pattern.pattern})" for kind, pattern in _KINDS.items())
 _LABELLED = re.compile(
     rf"\W{{0,3}}(?:{_ANY_LABEL})(?:(?P<mark>(?:\s*[.:：#№]|\s[-–](?!\w))+\s*)|\s+|$|(?<=#))"
 )
 _CODE = re.compile(r"#?([A-Za-z0-9А-Я](?:[\w./+-]*\w)?(?: (?:\d[\d.]*\d|[A-Z]*\d[A-Z\d-]*)(?![\w%]))*)")
+_SPACED_CODE = re.compile(r"(?=.*\d)[A-ZА-Я\d][A-ZА-Я\d./+_-]*(?: [A-ZА-Я\d./+_-]+){1,3}")
+_BREAK = re.compile(r" [|/•·] |[,;] (?=\D{2,20}[:#])| \((?=\D{2,20}[:#.] ?\w)")
 _DIRECTION_MARKS = dict.fromkeys([0x200E, 0x200F])
 _BEFORE, _AFTER = 60, 900  # runs around the title
 
@@ -30,19 +28,31 @@ class Labelled(NamedTuple):
     label: str
     value: str
     is_hidden: bool
+    distance: int  # from the title in runs; those above it count threefold
+
+
+def labelled(values: list[Labelled], kind: str) -> Iterator[Found]:
+    return ((found.value, f'the label "{found.label}"') for found in values if found.kind == kind)
+
+
+def without_label(code: str) -> str:
+    """Markup may take in the label too: "SKU: A-1"."""
+    match = _LABELLED.match(code.lower())
+    is_label = match and match["mark"] and (":" in match["mark"] or match[0].endswith(" "))
+    return code[match.end() :] or code if match and is_label else code
 
 
 def labelled_values(outline: Outline) -> list[Labelled]:
     """Those that are the product's own, nearest to the title first."""
     found = [
-        (index - outline.anchor if index >= outline.anchor else 3 * (outline.anchor - index), labelled)
+        value
         for index, run in outline.around_title(_BEFORE, _AFTER)
-        if len(run.text) <= 80
-        for text in run.text.split(" | ")
+        if len(run.text) <= 100
+        for text in _BREAK.split(run.text)
         if (match := _LABELLED.match(text.lower()))
-        for labelled in _read(outline, index, text, match)
+        for value in _read(outline, index, text, match)
     ]
-    return [labelled for _, labelled in sorted(found, key=lambda pair: (pair[1].is_hidden, pair[0]))]
+    return sorted(found, key=lambda value: (value.is_hidden, value.distance))
 
 
 def _read(outline: Outline, index: int, text: str, match: re.Match[str]) -> Iterator[Labelled]:
@@ -53,10 +63,12 @@ def _read(outline: Outline, index: int, text: str, match: re.Match[str]) -> Iter
         return  # "Brand new"
     value = rest or _next_value(outline, index)
     if kind != "brand":
-        value = as_code(value, is_announced=bool(match["mark"]) or not rest) or ""
+        is_announced = (bool(match["mark"]) or not rest) and match[kind] not in captions.VAGUE
+        value = as_code(value, is_announced) or ""
     roles = outline.roles(owner)
     if 0 < len(value) <= 60 and not roles & (ELSEWHERE | CHOICE) and not outline.in_card(owner):
-        yield Labelled(kind, match[kind], value, bool(roles & HIDDEN))
+        distance = max(index - outline.anchor, 3 * (outline.anchor - index))
+        yield Labelled(kind, match[kind], value, bool(roles & HIDDEN), distance)
 
 
 def _next_value(outline: Outline, index: int) -> str:
@@ -72,6 +84,8 @@ def _next_value(outline: Outline, index: int) -> str:
 
 def as_code(text: str, is_announced: bool = False) -> str | None:
     """The code at the start of `text`. One without a digit must be all there is, and not a plain word."""
+    if is_announced and len(text) <= 30 and _SPACED_CODE.fullmatch(text):
+        return text
     match = _CODE.match(text)
     if not match or not 2 <= len(code := match[1]) <= 40:
         return None

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 Thing = dict[str, Any]
 
+MOST_OFFERS = 2500
+_MOST_VALUES = 40  # of any other property
+_LARGEST_VALUE = 200  # elements
 _DEEPEST = 12
 _UNREAD = frozenset({"review", "@element"})  # the latter is ours: the element of a thing in microdata
 _PRICES = frozenset({"price", "lowprice", "highprice"})
@@ -44,12 +47,17 @@ def types_of(thing: Thing) -> set[str]:
 def json_ld(root: _Element) -> list[Thing]:
     scripts = (s for s in root.iter("script") if "ld+json" in (s.get("type") or "").lower())
     by_id: dict[str, Thing] = {}
-    things = list(_top_level([_tidied(lenient_json(s.text or ""), by_id, 0) for s in scripts]))
+    things = list(_top_level([_tidied(_values_in(s.text or ""), by_id, 0) for s in scripts]))
     for thing in things:
         for key in ("offers", "brand", "image", "aggregaterating", "hasvariant", "mainentity"):
             if key in thing:
                 thing[key] = [_referent(value, by_id) for value in listed(thing[key])]
     return things
+
+
+def _values_in(script: str) -> Any:
+    """Templates may write several objects in a row, which only brackets make into JSON."""
+    return (script.lstrip().startswith("{") and lenient_json(f"[{script}\n]")) or lenient_json(script)
 
 
 def _tidied(value: Any, by_id: dict[str, Thing], depth: int) -> Any:
@@ -106,16 +114,23 @@ def inline_things(outline: Outline, syntax: str) -> list[Thing]:
 
 def values_of(thing: Thing, key: str, outline: Outline) -> Iterator[Any]:
     """A property's values. Elements are read only now, as most are never asked for."""
-    for value in listed(thing.get(key)):
+    for value in listed(thing.get(key))[: MOST_OFFERS if key == "offers" else _MOST_VALUES]:
         element = value.get("@element") if isinstance(value, dict) else value
         if not etree.iselement(element):
             yield value
-        elif key in ("offers", "price", "sku", "name") and _is_of_another_product(element, thing, outline):
+        elif (key not in ("offers", "description") and _is_runaway(element, outline)) or (
+            key in ("offers", "price", "sku", "name") and _is_of_another_product(element, thing, outline)
+        ):
             continue
         elif isinstance(value, dict):
             yield value
         else:
             yield _price_in(element, outline) if key in _PRICES else _value_in(element, key)
+
+
+def _is_runaway(element: _Element, outline: Outline) -> bool:
+    """A tag that was left open takes in the rest of the page, which is no name or price."""
+    return outline.size(element) > _LARGEST_VALUE and not (element.get("content") or element.get("href"))
 
 
 def _is_of_another_product(element: _Element, thing: Thing, outline: Outline) -> bool:

@@ -13,8 +13,10 @@ from beetools.mine.auto.roles import own_roles
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_CODE = frozenset({"script", "style", "title", "noscript", "template"})
+# A menu of options is one line to a reader, however long it is.
+_UNREAD = frozenset({"script", "style", "title", "noscript", "template", "option", "textarea"})
 _LARGEST_CARD = 160  # elements
+_AROUND_BUTTON = 40  # runs
 _NOT_A_PAGE = re.compile(r"(?i)^(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|webp|gif|avif|pdf)(?:$|\?)")
 _MONEY = re.compile(r"[$£€¥₹₽₺₩]\s*\d|\d[.,]\d\d(?!\d)|\d\s*(?:[€₽₴₸₫円元원]|kr|zł|Kč|Ft|руб|грн|тг|lei|TL)")
 
@@ -44,13 +46,13 @@ class Outline:
     def _texts(self) -> Iterator[tuple[int, int, str, _Element]]:
         for n, element in enumerate(self.elements):
             text, tail = element.text, element.tail
-            if text and not text.isspace() and element.tag not in _CODE and isinstance(element.tag, str):
+            if text and not text.isspace() and element.tag not in _UNREAD and isinstance(element.tag, str):
                 yield n, -len(self.elements), text, element
             if tail and not tail.isspace() and (parent := element.getparent()) is not None:
                 yield self.end(element) - 1, -n, tail, parent
 
     def centre_on(self, title: _Element) -> None:
-        """What holds the title is the product's own, whatever its class says ("has-related", "modal-open")."""
+        """What holds the title is the product's own, whatever its class says ("has-related")."""
         self._spine = {title, *title.iterancestors()}
         self._inherited = dict.fromkeys(self._spine, 0)
         self._in_card = dict.fromkeys(self._spine, False)
@@ -91,9 +93,20 @@ class Outline:
     def text(self, element: _Element) -> str:
         return " ".join(run.text for run in self.runs_in(element))
 
+    def has_money_after(self, element: _Element) -> bool:
+        start = self.run_index(element)
+        return bool(_MONEY.search(" ".join(run.text[:40] for run in self.runs[start : start + 20])))
+
     def around_title(self, before: int, after: int) -> Iterator[tuple[int, Run]]:
         start = max(0, self.anchor - before)
         return enumerate(self.runs[start : self.anchor + after], start)
+
+    def around_offer(self, before: int, after: int, button: int | None) -> Iterator[tuple[int, Run]]:
+        """The runs around the title, and those around the buy button if that is further down."""
+        yield from self.around_title(before, after)
+        if button is not None:
+            start = max(self.anchor + after, button - _AROUND_BUTTON)
+            yield from enumerate(self.runs[start : button + _AROUND_BUTTON], start)
 
     def own_roles(self, element: _Element) -> int:
         if (roles := self._own.get(element)) is None:
@@ -158,6 +171,9 @@ class Outline:
             or other in self._spine
             or self.size(other) > _LARGEST_CARD
         ):
+            return False
+        is_alike = 0.4 < self.size(other) / self.size(element) < 2.5
+        if element.tag not in ("li", "article") and not is_alike:
             return False
         other_link = next(self.links_away(other), None)
         if other_link is None or other_link.get("href") == link.get("href"):

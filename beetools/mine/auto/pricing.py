@@ -6,7 +6,7 @@ import re
 
 from beetools.core.prices import read_currency, read_price
 from beetools.mine.auto.claims import Claim, Found
-from beetools.mine.auto.phrases import FORMER_PRICE
+from beetools.mine.auto.phrases.money import FORMER_PRICE
 from beetools.mine.auto.shown_prices import ShownPrice
 
 PLAUSIBLE = 2.5  # scores of shown prices
@@ -39,7 +39,7 @@ def _price(claims: list[Claim], shown: list[ShownPrice]) -> Found | None:
     if not priced:
         return (best.value, _SHOWN) if best else None
     for claim in priced:
-        if best and any(_same(best.value, price) for price in claim.prices):
+        if best and not best.is_former and any(_same(best.value, price) for price in claim.prices):
             return best.value, f"{claim.source}, and shown on the page"
     for claim in priced:
         if match := next((price for price in current if _same(price.value, claim.get("price"))), None):
@@ -54,8 +54,10 @@ def _price(claims: list[Claim], shown: list[ShownPrice]) -> Found | None:
 
 def _overrules(best: ShownPrice, declared: float, shown: list[ShownPrice]) -> bool:
     """Markup often has the price before a discount, without tax, or in the wrong unit."""
-    if any(_same(best.value * factor, declared) for factor in (100, 1000, 0.01, 0.001)):
+    if any(_same(best.value * factor, declared) for factor in (100, 1000, 0.001)):
         return best.has_sign
+    if _same(best.value, declared * 100) or (best.value.is_integer() and 0.5 <= declared - best.value < 1):
+        return False  # the page sets its cents apart in a way that was not understood
     if any(price.is_former and _same(price.value, declared) for price in shown):
         return best.value < declared
     return (

@@ -33,6 +33,7 @@ BUY = 1 << 20
 DISABLED = 1 << 21
 LINK = 1 << 22
 SOLD_OUT = 1 << 23  # named for that one state, so perhaps always in the page and shown by a style sheet
+PRODUCT = 1 << 24  # the layout of a product's own page
 
 ELSEWHERE = FRAME | OTHERS | REVIEWS | CRUMBS
 
@@ -42,7 +43,7 @@ _WORDS = {
         minicart minibasket minibag cartdrawer headercart blockcart cartsummary cartpreview announcement
         newsletter cookie cookies facet facets filter filters refinement refinements layerednav""",
     OTHERS: """related recommended recommendation recommendations recommender recs upsell upsells crosssell
-        crosssells crossselling xsell similar similarities recently recentviewed alsobought alsolike
+        crosssells crossselling xsell similar recently recentviewed alsobought alsolike
         alsoviewed boughttogether accessories bestsellers suggestions sponsored productcard producttile
         productminiature alternatives addon addons""",
     POPUP: "modal popup popover tooltip dialog flyout overlay quickview",
@@ -54,19 +55,18 @@ _WORDS = {
     CURRENT: """saleprice pricesale specialprice pricespecial finalprice pricefinal currentprice pricecurrent
         nowprice pricenow newprice pricenew ourprice offerprice yourprice actualprice priceactual mainprice
         pricemain bestprice sellingprice salesprice sales promoprice discounted dealprice now current""",
-    FORMER: """old oldprice was wasprice strike strikethrough striked struck crossed linethrough compareat
-        compareprice pricecompare listprice pricelist rrp msrp uvp previousprice priceprevious pricebefore
-        beforeprice beforediscount formerprice barre tachado streichpreis pseudoprice""",
-    REGULAR: "regular original standard retail normal",
+    FORMER: """old oldprice priceold pricewas was wasprice strike strikethrough striked struck crossed
+        linethrough compareat compareprice pricecompare rrp msrp mrp uvp previousprice priceprevious
+        pricebefore beforeprice beforediscount formerprice barre tachado streichpreis pseudoprice""",
+    REGULAR: "regular original standard retail normal listprice pricelist",
     SIDE_AMOUNT: """shipping delivery postage freight saving savings save yousave installment installments
         instalment instalments monthly financing finance klarna afterpay affirm cuotas parcelas parcelamento
         unitprice priceunit perunit priceper grundpreis ecotax deposit coupon voucher points bonus reward
-        warranty insurance subtotal tierprice pricestier excludingtax exvat exclvat extax withouttax
-        discountamount""",
-    SOLD_OUT: "outofstock soldout oos nostock notify",
+        warranty insurance subtotal tierprice pricestier discountamount""",
+    SOLD_OUT: "outofstock soldout oos nostock",
     STOCK: "stock instock availability inventory disponibilite disponibilidad",
     SKU: """sku productcode itemnumber productnumber articlenumber productreference ordernumber artnr artikul
-        articul itemcode stylenumber""",
+        articul itemcode stylenumber articleno itemno productsku""",
     BRAND: "brand vendor manufacturer",
     DESCRIPTION: "description desc beschreibung descripcion descrizione",
     GALLERY: "gallery productimage productimages productmedia productphoto productphotos mainimage imagemain",
@@ -76,10 +76,14 @@ _WORDS = {
     BUTTON: "btn button",
     BUY: "addtocart addtobasket addtobag addcart buybutton buynow btnbuy buttoncart btncart",
     DISABLED: "disabled",
+    PRODUCT: """productdetail productdetails productview productpage productinfo productmain singleproduct
+        productsingle templateproduct typeproduct pdp itemdetail itemdetails goodsdetail""",
 }
+_LONGEST_NAMES = 600  # they are cached
 _BY_WORD = {word: role for role, words in _WORDS.items() for word in words.split()}
 _BY_WHOLE_NAME = {
     **dict.fromkeys(["hidden", "hide", "d-none", "none", "is-hidden", "u-hidden", "ng-hide"], HIDDEN),
+    **dict.fromkeys(["displaynone", "display-none", "unvisible", "invisible", "uk-hidden"], HIDDEN),
     **dict.fromkeys(["footer", "nav", "menu"], FRAME),
 }
 _BY_TAG = {
@@ -94,7 +98,8 @@ _BY_TAG = {
 }
 _BY_PROPERTY = {"price": PRICE, "lowPrice": PRICE, "name": NAME, "availability": STOCK, "sku": SKU}
 _BY_PROPERTY |= {"isRelatedTo": OTHERS, "isSimilarTo": OTHERS, "review": REVIEWS, "description": DESCRIPTION}
-_NAMING = frozenset({"class", "id", "data-testid", "data-test", "data-test-id", "data-qa", "data-hook"})
+_FOR_TESTS = ("data-test", "data-qa", "data-hook", "data-auto", "data-cy", "data-e2e")  # they name things too
+_BY_ARIA_ROLE = {"button": BUTTON, "dialog": POPUP, "tooltip": POPUP, "contentinfo": FRAME}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-[bfi]|\b(?:sm|md|lg|xl):(?:block|flex|inline|grid)")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
@@ -103,14 +108,16 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 def own_roles(element: _Element) -> int:
     roles = _BY_TAG.get(str(element.tag), 0)
     for name, value in element.items():
-        if name in _NAMING:
-            roles |= _named_roles(value)
+        if name in ("class", "id") or name.startswith(_FOR_TESTS):
+            roles |= _named_roles(value[:_LONGEST_NAMES])
         elif name == "style":
             roles |= (HIDDEN if _HIDING_STYLE.search(value) else 0) | (
                 FORMER if "line-through" in value else 0
             )
         elif name == "itemprop":
             roles |= _BY_PROPERTY.get(value, 0)
+        elif name == "role":
+            roles |= _BY_ARIA_ROLE.get(value, 0)
         elif name == "hidden":
             roles |= HIDDEN
         elif name == "disabled" or (name == "aria-disabled" and value == "true"):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from beetools.core.prices import read_currency, read_decimal
 from beetools.mine.auto.claims import IN_STOCK, OUT_OF_STOCK, Claim, amount, listed, plain
-from beetools.mine.auto.markup import Thing, short_name, types_of, values_of
+from beetools.mine.auto.markup import MOST_OFFERS, Thing, short_name, types_of, values_of
 from beetools.mine.auto.outline import Outline
 from beetools.mine.auto.stock import declared_stock
 
@@ -25,13 +26,19 @@ def products_among(things: list[Thing], depth: int = 0) -> Iterator[Thing]:
         if types & _PRODUCTS or (types & _PRODUCTS_IF_OFFERED and ("offers" in thing or "price" in thing)):
             yield thing
         elif depth < 2:
-            inner = [item for key in ("mainentity", "object") for item in _things(thing.get(key))]
-            inner += [{**item, "offers": [thing]} for item in _things(thing.get("itemoffered"))]
+            inner = [item for key in ("mainentity", "object") for item in _things(thing.get(key))[:20]]
+            inner += [{**item, "offers": [thing]} for item in _things(thing.get("itemoffered"))[:20]]
             yield from products_among(inner, depth + 1)
 
 
+def offers_among(things: list[Thing]) -> list[Thing]:
+    """Those that have a price and are no product: a lone offer, an event, a page."""
+    priced = (thing for thing in things if thing.keys() & {"offers", "price", "lowprice"})
+    return [thing for thing in priced if not types_of(thing) & _PRODUCTS]
+
+
 def _things(value: Any) -> list[Thing]:
-    return [item for item in listed(value) if isinstance(item, dict)]
+    return [item for item in listed(value)[:MOST_OFFERS] if isinstance(item, dict)]
 
 
 class SchemaReader:
@@ -52,7 +59,7 @@ class SchemaReader:
             "regular_price": chosen.get("regular_price"),
             "currency": chosen.get("currency") or self._currency(product),
             "availability": IN_STOCK if IN_STOCK in stocks else OUT_OF_STOCK if stocks else None,
-            "sku": self.text(product, "sku") or next((offer["sku"] for offer in offers), None),
+            "sku": self.text(product, "sku") or next((choice["sku"] for choice in choices), None),
             "id": self.text(product, "productid", "productgroupid", "identifier"),
             "gtin": self.text(product, *_GTINS) or (chosen.get("gtin") if len(choices) == 1 else None),
             "mpn": self.text(product, "mpn"),
@@ -66,8 +73,13 @@ class SchemaReader:
         is_range = any("aggregateoffer" in types_of(offer) for offer in _things(product.get("offers")))
         return Claim(self._source, values, [c["price"] for c in choices if c["price"]], is_range)
 
+    def offer_claim(self, thing: Thing) -> Claim:
+        claim = self.claim(thing)
+        values = {name: claim.get(name) for name in ("price", "currency", "availability", "sku")}
+        return Claim(claim.source, values, claim.prices, claim.is_range)
+
     def breadcrumbs(self, things: list[Thing]) -> list[str]:
-        for thing in things + [inner for thing in things for inner in _things(thing.get("breadcrumb"))]:
+        for thing in things + [inner for page in things for inner in _things(page.get("breadcrumb"))]:
             if "breadcrumblist" in types_of(thing):
                 steps = _things(thing.get("itemlistelement"))
                 steps.sort(key=lambda step: read_decimal(self.text(step, "position")) or 0)
@@ -82,10 +94,14 @@ class SchemaReader:
         for key in keys:
             for value in values_of(thing, key, self._outline):
                 if isinstance(value, dict) and "@element" in value:
-                    value = self.text(value, "name") or self._outline.text(value["@element"])
+                    value = self._name_of(value)
                 if text := plain(value):
                     return text
         return None
+
+    def _name_of(self, thing: Thing) -> str:
+        names = (name for name in values_of(thing, "name", self._outline) if isinstance(name, str))
+        return next(names, "") or self._outline.text(thing["@element"])
 
     def _amount(self, thing: Thing, *keys: str) -> float | None:
         amounts = (amount(value) for key in keys for value in values_of(thing, key, self._outline))
@@ -95,14 +111,16 @@ class SchemaReader:
         return read_currency(self.text(thing, "pricecurrency", "currency") or "")
 
     def _offers(self, product: Thing) -> list[Thing]:
-        offers = []
+        is_own_offer = product.keys() & {"price", "lowprice", "availability"}
+        return list(islice(self._nested_offers(product), MOST_OFFERS)) or ([product] if is_own_offer else [])
+
+    def _nested_offers(self, product: Thing) -> Iterator[Thing]:
         for key in ("offers", "offer", "offerdetails"):
             for value in values_of(product, key, self._outline):
                 for offer in _things(value):
                     inherited = {k: offer[k] for k in ("pricecurrency", "availability") if k in offer}
                     inner = [inherited | item for item in _things(offer.get("offers"))]
-                    offers += inner if any("price" in item for item in inner) else [offer]
-        return offers or ([product] if "price" in product or "availability" in product else [])
+                    yield from inner if any("price" in item for item in inner) else [offer]
 
     def _offer(self, offer: Thing) -> dict[str, Any]:
         specifications = _things(offer.get("pricespecification"))

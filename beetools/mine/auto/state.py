@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from beetools.core.prices import read_currency
 from beetools.core.script_data import lenient_json, literal_at
+from beetools.mine.auto.address import slug_of
 from beetools.mine.auto.claims import IN_STOCK, OUT_OF_STOCK, Claim, amount, listed, plain
 from beetools.mine.auto.stock import declared_stock
 
@@ -23,12 +24,12 @@ _KEY_BEFORE = re.compile(r"""(?i)(?:name|title|handle|slug|url_?key)(\\?)["']?\s
 _BRACE = re.compile("[{}]")
 _REACH = 20_000  # characters before the name in which its object may begin
 _LONGEST_LITERAL = 6000  # for objects that are not JSON, which are slow to read
-_MOST_OBJECTS = 6
+_MOST_OBJECTS = 8
 
 # Keys in lower case without underscores, the most telling first.
 _NAME = ("name", "title", "productname", "itemname", "displayname", "producttitle")
-_PRICE = ("saleprice", "finalprice", "currentprice", "specialprice", "sellingprice", "displayprice")
-_PRICE += ("priceamount", "price", "productprice", "prices", "unitprice")
+_REDUCED = ("saleprice", "finalprice", "currentprice", "specialprice", "sellingprice", "displayprice")
+_PRICE = (*_REDUCED, "priceamount", "price", "productprice", "prices", "unitprice")
 _FORMER = ("compareatprice", "regularprice", "listprice", "originalprice", "oldprice", "wasprice")
 _SKU = ("sku", "productsku", "skucode", "productcode", "itemnumber", "articlenumber", "reference")
 _STOCK = (
@@ -42,10 +43,11 @@ _STOCK = (
 )
 
 
-def state_claim(root: _Element, names: list[str], slug: str) -> Claim | None:
+def state_claim(root: _Element, names: list[str], url: str) -> Claim | None:
+    slug = slug_of(url)
     wanted = {name.casefold() for name in (*names, slug) if len(name) >= 3}
-    objects = islice(_objects(root, _needles([*names, slug])), _MOST_OBJECTS)
-    claims = [_claim(data) for data in map(_folded, objects) if _is_named(data, wanted)]
+    objects = filter(None, islice(_objects(root, _needles([*names, slug])), _MOST_OBJECTS))
+    claims = [_claim(data, url) for data in map(_folded, objects) if _is_named(data, wanted)]
     best = max(claims, key=lambda claim: (bool(claim.prices), len(claim.values)), default=None)
     return best if best and (best.prices or best.get("sku")) else None
 
@@ -65,7 +67,7 @@ def _needles(names: list[str]) -> list[str]:
     return [needle for needle in dict.fromkeys(needles) if len(needle) >= 3]
 
 
-def _objects(root: _Element, needles: list[str]) -> Iterator[dict[str, Any]]:
+def _objects(root: _Element, needles: list[str]) -> Iterator[dict[str, Any] | None]:
     for script in root.iter("script"):
         text = script.text
         if not text or "ld+json" in (script.get("type") or ""):
@@ -75,10 +77,8 @@ def _objects(root: _Element, needles: list[str]) -> Iterator[dict[str, Any]]:
             for _ in range(20):
                 if (at := text.find(needle, at + 1)) < 0:
                     break
-                if (key := _KEY_BEFORE.search(text, max(0, at - 16), at)) and (
-                    data := _object_around(text, at, is_quoted=bool(key[1]))
-                ):
-                    yield data
+                if key := _KEY_BEFORE.search(text, max(0, at - 16), at):
+                    yield _object_around(text, at, is_quoted=bool(key[1]))
 
 
 def _object_around(text: str, at: int, is_quoted: bool) -> dict[str, Any] | None:
@@ -111,7 +111,10 @@ def _text(data: dict[str, Any], *keys: str) -> str | None:
 
 
 def _is_named(data: dict[str, Any], wanted: set[str]) -> bool:
-    return any((_text(data, key) or "").casefold() in wanted for key in (*_NAME, "handle", "slug", "urlkey"))
+    names = [(_text(data, key) or "").casefold() for key in (*_NAME, "handle", "slug", "urlkey")]
+    if option := _text(data, "publictitle"):  # a variant of Shopify's: "Tin mug - Red"
+        names = [name.removesuffix(f" - {option.casefold()}") for name in names]
+    return not wanted.isdisjoint(names)
 
 
 def _price(data: dict[str, Any], keys: tuple[str, ...], unit: int) -> float | None:
@@ -140,23 +143,24 @@ def _variant(data: dict[str, Any], unit: int) -> dict[str, Any]:
     }
 
 
-def _claim(data: dict[str, Any]) -> Claim:
-    unit = (
-        100 if data.keys() & {"handle", "publictitle"} and data.keys() & {"variants", "sku"} else 1
-    )  # Shopify
+def _claim(data: dict[str, Any], url: str) -> Claim:
+    is_shopify = data.keys() & {"handle", "publictitle"} and data.keys() & {"variants", "sku"}
+    unit = 100 if is_shopify else 1
     variants = [_variant(_folded(v), unit) for v in listed(data.get("variants")) if isinstance(v, dict)]
     first = next((v for v in variants if v["availability"] != OUT_OF_STOCK), variants[0] if variants else {})
     own = _variant(data, unit)
+    own_id = _text(data, "productid", "itemid", "id")
     price_data = _folded(data["price"]) if isinstance(data.get("price"), dict) else {}
     values = {
         "name": _text(data, *_NAME),
         **{key: own[key] or first.get(key) for key in ("price", "availability")},
-        **{key: own[key] or (first.get(key) if len(variants) == 1 else None) for key in ("sku", "gtin")},
+        "sku": own["sku"] or next((variant["sku"] for variant in variants), None),
+        "gtin": own["gtin"] or (first.get("gtin") if len(variants) == 1 else None),
         "regular_price": _price(data, _FORMER, unit),
         "currency": read_currency(
             _text(data | price_data, "currency", "currencycode", "pricecurrency") or ""
         ),
-        "id": _text(data, "productid", "itemid", "id"),
+        "id": own_id if own_id in re.split(r"[\W_]", url) else None,  # otherwise only the database knows it
         "mpn": _text(data, "mpn"),
         "brand": _text(data, "brand", "brandname", "itembrand", "vendor", "manufacturer"),
         "description": _text(data, "description"),

@@ -3,24 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from beetools.mine.auto import phrases
+from beetools.mine.auto.buy_button import BuyButton, controls
 from beetools.mine.auto.claims import IN_STOCK, OUT_OF_STOCK, Claim, Found, claimed
-from beetools.mine.auto.outline import Outline, Run
-from beetools.mine.auto.roles import (
-    BUTTON,
-    BUY,
-    CHOICE,
-    DISABLED,
-    ELSEWHERE,
-    HIDDEN,
-    LINK,
-    POPUP,
-    SOLD_OUT,
-    STOCK,
-)
+from beetools.mine.auto.outline import Outline
+from beetools.mine.auto.phrases import buying
+from beetools.mine.auto.roles import BUTTON, BUY, CHOICE, ELSEWHERE, HIDDEN, LINK, POPUP, SOLD_OUT, STOCK
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -29,124 +20,114 @@ _DECLARED = {
     **dict.fromkeys(["instock", "limitedavailability", "onlineonly", "instoreonly", "preorder"], IN_STOCK),
     **dict.fromkeys(["presale", "backorder", "madetoorder", "availablefororder", "true", "yes"], IN_STOCK),
     **dict.fromkeys(["outofstock", "soldout", "discontinued", "reserved", "oos", "no"], OUT_OF_STOCK),
+    **dict.fromkeys(["false", "notavailable", "notinstock", "nostock"], OUT_OF_STOCK),
 }
-_NOT_THE_PRODUCTS = ELSEWHERE | HIDDEN | POPUP
 _BEFORE, _AFTER = 150, 220  # runs around the title
 _NEAR = 45
-_ORDER_URL = re.compile(r"(?i)cart|basket|bag\b|buy|add|order|checkout|korb|panier")
+_MESSAGE = "the page's stock message"
 
 
 def declared_stock(value: str | None) -> str | None:
     """From a schema.org or OpenGraph value, or the words that shops write instead."""
-    if not value:
-        return None
-    return _DECLARED.get(re.sub(r".*[/:#]|[\W_]", "", value[:80].lower())) or _stated_stock(
-        value[:200].lower()
-    )
+    text = (value or "")[:200].lower()
+    return _DECLARED.get(re.sub(r"^.*[/:#]|[\W_]", "", text)) or _stated_stock(text)
 
 
 def _stated_stock(text: str) -> str | None:
-    if phrases.OUT_OF_STOCK.search(text):
+    if buying.OUT_OF_STOCK.search(text):
         return OUT_OF_STOCK
-    return IN_STOCK if phrases.IN_STOCK.search(text) else None
+    return IN_STOCK if buying.IN_STOCK.search(text) else None
+
+
+class _Message(NamedTuple):
+    stock: str
+    run: int
+    element: _Element
+    is_labelled: bool = False  # "Availability: ..."
+    is_hint: bool = False  # it only suggests the state: a waiting list, or the name of a class
 
 
 @dataclass
 class ShownStock:
     statement: str | None = None
-    is_marked: bool = False  # the statement is on a button, or in an element named for stock
-    is_sole_status: bool = False  # it fills the place for the stock status, and no other contradicts it
-    button: int | None = None  # the index of the run at the product's own buy button
-    can_buy: bool = False
+    is_marked: bool = False  # the statement is on a button, labelled, or in an element named for stock
+    is_status: bool = False  # it fills the place for the stock status, whatever that is
+    is_sole: bool = False  # no other contradicts it
     mentions_sold_out: bool = False  # if only in a hidden message, which a script may reveal
-    same_buttons: int = 0  # how many buy buttons have that one's words
 
 
-def shown_stock(outline: Outline) -> ShownStock:
-    shown = ShownStock()
-    statements = []
-    buttons = _wordless_buttons(outline)
-    for index, run in outline.around_title(_BEFORE, _AFTER):
-        if len(run.text) > 90:
-            continue
-        text = run.text.lower()
-        if len(text) < 40 and phrases.BUY.match(text):
-            if _is_control(outline, run.owner):
-                buttons.append((index, run.owner))
-        elif (stock := _stated_stock(text)) and _is_about_the_product(outline, run):
-            shown.mentions_sold_out |= stock == OUT_OF_STOCK
-            if weight := _weight(outline, index):
-                statements.append((weight, -abs(index - outline.anchor), stock, index))
-    own = {i: e for i, e in buttons if not outline.roles(e) & _NOT_THE_PRODUCTS and not outline.in_card(e)}
-    if own:
-        shown.button = min(own, key=lambda index: abs(index - outline.anchor))
-        shown.can_buy = any(not outline.near_roles(element) & DISABLED for element in own.values())
-        texts = [outline.text(element) for element in own.values()]
-        shown.same_buttons = texts.count(outline.text(own[shown.button]))
-    if statements:
-        weight, _, shown.statement, index = max(statements)
-        is_status = (
-            outline.near_roles(outline.runs[index].owner) & (STOCK | SOLD_OUT | BUTTON | LINK) == STOCK
-        )
-        shown.is_sole_status = is_status and len({stock for _, _, stock, _ in statements}) == 1
-        shown.is_marked = weight > 1
-    return shown
+def shown_stock(outline: Outline, button: BuyButton | None) -> ShownStock:
+    messages = [
+        message
+        for message in _messages(outline, button)
+        if not outline.roles(message.element) & (ELSEWHERE | CHOICE) and not outline.in_card(message.element)
+    ]
+    mentions_sold_out = any(message.stock == OUT_OF_STOCK for message in messages)
+    weights = {message: weight for message in messages if (weight := _weight(outline, message, button))}
+    if not weights:
+        return ShownStock(mentions_sold_out=mentions_sold_out)
+    best = max(weights, key=lambda message: (weights[message], -abs(message.run - outline.anchor)))
+    roles = outline.near_roles(best.element)
+    is_status = best.is_labelled or roles & (STOCK | SOLD_OUT | BUTTON | LINK) == STOCK
+    is_sole = len({message.stock for message in weights}) == 1
+    return ShownStock(best.stock, weights[best] > 2, is_status, is_sole, mentions_sold_out)
 
 
-def _is_control(outline: Outline, element: _Element) -> bool:
-    """A plain link to another page only recommends buying."""
-    if outline.near_roles(element) & (BUTTON | BUY):
-        return True
-    link = element if element.tag == "a" else next(element.iterancestors("a"), None)
-    href = "" if link is None else link.get("href") or ""
-    return link is not None and (not outline.leads_away(href) or bool(_ORDER_URL.search(href)))
+def _messages(outline: Outline, button: BuyButton | None) -> Iterator[_Message]:
+    for index, (text, owner) in outline.around_offer(_BEFORE, _AFTER, button.index if button else None):
+        if len(text) <= 90 and (message := _message(outline, index, text.lower(), owner)):
+            yield message
+        elif button is None and 0 < index - outline.anchor <= _NEAR and outline.own_roles(owner) & SOLD_OUT:
+            yield _Message(OUT_OF_STOCK, index, owner, is_hint=True)
+    for index, element, label in controls(outline, range(outline.anchor - _BEFORE, outline.anchor + _AFTER)):
+        if element.tag == "input" and (message := _message(outline, index, label, element)):
+            yield message
 
 
-def _wordless_buttons(outline: Outline) -> list[tuple[int, _Element]]:
-    """Buttons whose words are in an attribute, or in a language that only their class gives away."""
-    buttons = []
-    for element in outline.root.iter("input", "button"):
-        if element.tag == "input" and element.get("type") not in ("submit", "button", "image"):
-            continue
-        index = outline.run_index(element)
-        if not -_BEFORE <= index - outline.anchor <= _AFTER:
-            continue
-        label = element.get("value") or element.get("alt") or element.get("aria-label") or ""
-        is_buy = phrases.BUY.match(label.lower()) or outline.own_roles(element) & BUY
-        if is_buy and not phrases.OUT_OF_STOCK.search(outline.text(element).lower() or label.lower()):
-            buttons.append((index, element))
-    return buttons
+def _message(outline: Outline, index: int, text: str, element: _Element) -> _Message | None:
+    if label := buying.STOCK_LABEL.match(text):
+        following = "".join(run.text for run in outline.runs[index + 1 : index + 2])
+        value = text[label.end() :].strip() or following[:90].lower()
+        stock = OUT_OF_STOCK if buying.NONE.fullmatch(value) else _stated_stock(value)
+        stock = stock or _stated_stock(text)
+        if stock and not buying.NOT_ABOUT_STOCK.search(value):
+            return _Message(stock, index, element, is_labelled=True)
+    if buying.WAITING_LIST.match(text):
+        return _Message(OUT_OF_STOCK, index, element, is_hint=True)
+    if (stock := _stated_stock(text)) and element.tag != "label" and not buying.NOT_ABOUT_STOCK.search(text):
+        return _Message(stock, index, element)
+    return None
 
 
-def _is_about_the_product(outline: Outline, run: Run) -> bool:
-    if outline.roles(run.owner) & (ELSEWHERE | CHOICE) or phrases.NOT_ABOUT_STOCK.search(run.text.lower()):
-        return False
-    return run.owner.tag != "label" and not outline.in_card(run.owner)
-
-
-def _weight(outline: Outline, index: int) -> int:
-    """2 for a message that is marked as one about stock, 1 for one near the title, else 0."""
-    text, owner = outline.runs[index]
-    if outline.roles(owner) & (HIDDEN | POPUP):
+def _weight(outline: Outline, message: _Message, button: BuyButton | None) -> int:
+    """3 for a message that is marked as one about stock, 2 for one near the offer, 1 for a hint, else 0."""
+    if outline.roles(message.element) & (HIDDEN | POPUP):
         return 0
-    if outline.near_roles(owner) & (STOCK | SOLD_OUT | BUTTON | BUY):
-        return 2
-    return int(-_NEAR <= index - outline.anchor <= _NEAR and len(text) <= 60)
+    is_near = abs(message.run - outline.anchor) <= _NEAR
+    if message.is_hint:
+        return int(is_near and button is None)
+    if message.is_labelled or outline.near_roles(message.element) & (STOCK | SOLD_OUT | BUTTON | BUY):
+        return 3
+    return 2 * (is_near or (button is not None and abs(message.run - button.index) <= 10))
 
 
-def availability(claims: list[Claim], shown: ShownStock, has_price: bool) -> Found | None:
+def availability(
+    claims: list[Claim], shown: ShownStock, button: BuyButton | None, has_price: bool
+) -> Found | None:
     """Themes keep both messages in the page and templates hard-code InStock, so no one sign is enough."""
     declared = claimed(claims, "availability")
-    if shown.statement == OUT_OF_STOCK and not shown.can_buy and (shown.is_marked or not declared):
-        return OUT_OF_STOCK, "the page's stock message"
-    if shown.statement == IN_STOCK and shown.is_marked and shown.can_buy:
-        return IN_STOCK, "the page's stock message"
-    if declared and declared[0] == OUT_OF_STOCK and shown.can_buy and not shown.mentions_sold_out:
+    can_buy = button is not None and button.is_enabled
+    is_beyond_doubt = shown.is_marked and shown.is_sole and (button is None or shown.is_status)
+    if shown.statement == OUT_OF_STOCK and not can_buy and (is_beyond_doubt or not declared):
+        return OUT_OF_STOCK, _MESSAGE
+    if shown.statement == IN_STOCK and shown.is_marked and can_buy:
+        return IN_STOCK, _MESSAGE
+    if declared and declared[0] == OUT_OF_STOCK and can_buy and not shown.mentions_sold_out:
         return IN_STOCK, f"the buy button, though {declared[1]} has OutOfStock"  # as for one size of several
     if declared:
         return declared
-    if shown.statement and (shown.statement == IN_STOCK or not shown.can_buy or shown.is_sole_status):
-        return shown.statement, "the page's stock message"
-    if shown.can_buy:
+    if shown.statement and (shown.statement == IN_STOCK or (shown.is_status and shown.is_sole)):
+        return shown.statement, _MESSAGE
+    if can_buy:
         return IN_STOCK, "the buy button"
     return (IN_STOCK, "assumed: it has a price, and nothing says that it is sold out") if has_price else None

@@ -58,6 +58,7 @@ def _score(outline: Outline, element: _Element, names: list[str]) -> float:
     parent = element.getparent()
     score += _BY_TAG.get(str(element.tag)) or _BY_TAG.get("" if parent is None else str(parent.tag), 0)
     score += bool(outline.near_roles(element, 2) & NAME)
+    score += 0.8 * outline.has_money_after(element)
     roles = outline.roles(element)
     score -= 2.5 * bool(roles & (FRAME | OTHERS | REVIEWS | HIDDEN | POPUP))
     score -= (1 if element.tag == "h1" else 4) * bool(roles & CRUMBS)

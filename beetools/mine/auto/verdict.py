@@ -4,28 +4,33 @@ from __future__ import annotations
 
 import re
 
-from beetools.mine.auto import phrases
-from beetools.mine.auto.address import is_home, slug_of
+from beetools.mine.auto.address import is_home, is_product_like, slug_of
 from beetools.mine.auto.claims import Claim, likeness
-from beetools.mine.auto.codes import shown_id
 from beetools.mine.auto.evidence import Evidence
+from beetools.mine.auto.phrases import buying
+from beetools.mine.auto.phrases.captions import VAGUE
 from beetools.mine.auto.pricing import CONVINCING, PLAUSIBLE
+from beetools.mine.auto.roles import PRODUCT, REVIEWS
 
 _ARTICLES = frozenset({"article", "newsarticle", "blogposting", "recipe", "faqpage"})
 _LISTINGS = frozenset({"collectionpage", "searchresultspage", "offercatalog"})
 _NOT_PRODUCT_SLUG = re.compile(r"(?i)cart|basket|checkout|wishlist|search|warenkorb|panier|carrito")
 _MANY = 4
+_UNMISTAKABLE = 6.0  # the score of a price
+_FARTHEST_IN_ARTICLE = 60  # runs from the title to the buy button
 
 
 def verdict(evidence: Evidence) -> tuple[bool, str]:
     """The answer, and the reason for it."""
-    if phrases.CART_TITLE.fullmatch(evidence.heading.lower()) and not evidence.marked_up:
+    if buying.CART_TITLE.fullmatch(evidence.heading.lower()) and not evidence.marked_up:
         return False, "its heading is that of a cart"
     if _NOT_PRODUCT_SLUG.fullmatch(slug_of(evidence.page.url)):
         return False, "its URL is that of a cart or a search"
     for claim in evidence.marked_up:
         if _is_believable(claim, evidence):
             return True, f"{claim.source} describes one main product"
+    if buying.NO_PRODUCT_TITLE.match(evidence.heading.lower()):
+        return False, "its heading is that of search results or of an error"
     if is_home(evidence.page.url) and not (evidence.head.says_product and evidence.open_graph.prices):
         return False, "it is a home page"
     if evidence.name is None:
@@ -41,12 +46,12 @@ def _best_score(evidence: Evidence) -> float:
 
 def _looks_like_a_listing(evidence: Evidence) -> bool:
     """On a product's page its own offer comes before the other products."""
-    prices, stock = evidence.prices, evidence.stock
+    prices = evidence.prices
     is_declared = evidence.types & _LISTINGS or evidence.head.kind == "product.group"
-    if stock.button is not None and _best_score(evidence) >= PLAUSIBLE:
+    if evidence.button and _best_score(evidence) >= PLAUSIBLE:
         return False
     others = [index for index in prices.of_others if index > evidence.outline.anchor]
-    is_first = _best_score(evidence) >= CONVINCING and prices.own[0].index < min(others, default=0)
+    is_first = _is_prominent(evidence) and prices.own[0].index < min(others, default=0)
     return bool(is_declared) or (len(prices.of_others) >= _MANY and not is_first)
 
 
@@ -59,10 +64,10 @@ def _is_believable(claim: Claim, evidence: Evidence) -> bool:
     has_offer = bool(claim.prices or claim.get("availability"))
     if not is_about:
         is_shown = any(price.value in claim.prices for price in evidence.prices.own[:3])
-        is_article = evidence.types & _ARTICLES or evidence.head.kind == "article"
-        return has_offer and (evidence.head.says_product or (is_shown and not is_article))
+        return has_offer and (evidence.head.says_product or (is_shown and not _is_article(evidence)))
     if claim.is_range and not has_code and _best_score(evidence) < CONVINCING:
-        return not _looks_like_a_listing(evidence) or evidence.head.says_product
+        is_shown = claim.get("price") in _current_prices(evidence) and not _sorts_before_the_price(evidence)
+        return is_shown or evidence.head.says_product or not _looks_like_a_listing(evidence)
     if has_offer or has_code:
         return bool(claim.get("name") or evidence.name)
     is_only_rated = claim.values.keys() <= {"name", "rating", "url", "brand"} and claim.get("rating")
@@ -81,18 +86,23 @@ def _is_a_shop_of_one_product(claim: Claim, evidence: Evidence) -> bool:
 
 
 def _visible_verdict(evidence: Evidence) -> tuple[bool, str]:
-    score, stock = _best_score(evidence), evidence.stock
-    has_button = stock.button is not None
-    is_article = bool(evidence.types & _ARTICLES or evidence.head.kind == "article")
-    if evidence.title is not None and has_button and score >= (CONVINCING if is_article else PLAUSIBLE):
+    score, signs = _best_score(evidence), _signs(evidence)
+    is_article = _is_article(evidence)
+    if _sorts_before_the_price(evidence) and not _has_code(evidence):
+        return False, "it sorts its products, as a listing does"
+    if evidence.title is not None and evidence.button and score >= (CONVINCING if is_article else PLAUSIBLE):
         if _has_rows_of_offers(evidence):
             return False, "it offers several products and none is the main one"
-        return True, "its heading has a price and a buy button"
-    signs = _other_signs(evidence)
+        if not is_article or abs(evidence.button.index - evidence.outline.anchor) <= _FARTHEST_IN_ARTICLE:
+            return True, "its heading has a price and a buy button"
     is_doubtful = is_article or _looks_like_a_listing(evidence)
-    if score >= CONVINCING and signs and (not is_doubtful or len(signs) > 1 or _is_beside_title(evidence)):
-        return True, f"its heading has a price and {signs[0]}"
-    if len(signs) >= (3 if is_article or (is_doubtful and not stock.is_marked) else 2):
+    if score >= PLAUSIBLE and signs:
+        is_clear = score >= CONVINCING and (not is_doubtful or _is_beside_title(evidence))
+        if len(signs) >= 1 + (not is_clear and is_doubtful) + (is_article and score < CONVINCING):
+            return True, "its heading has a price and " + " and ".join(signs)
+    if score >= _UNMISTAKABLE and not is_doubtful and len(_current_prices(evidence)) == 1:
+        return True, "its heading has one price, which is named as such"
+    if len(signs) >= (3 if is_article or (is_doubtful and not evidence.stock.is_marked) else 2):
         return True, "it has " + " and ".join(signs)
     if len(evidence.prices.of_others) >= 2:
         return False, "its prices belong to products that it links to, as on a listing"
@@ -101,33 +111,75 @@ def _visible_verdict(evidence: Evidence) -> tuple[bool, str]:
     return False, "it has no product markup, and no price with a way to buy near its heading"
 
 
+def _is_article(evidence: Evidence) -> bool:
+    """Blog software gives every page the OpenGraph type of an article, products too."""
+    is_typed = evidence.head.kind == "article" and not _is_laid_out_as_product(evidence)
+    return is_typed or bool(evidence.types & _ARTICLES)
+
+
+def _is_laid_out_as_product(evidence: Evidence) -> bool:
+    holders = () if evidence.title is None else (evidence.title, *evidence.title.iterancestors())
+    return any(evidence.outline.own_roles(element) & PRODUCT for element in holders)
+
+
 def _is_beside_title(evidence: Evidence) -> bool:
     return abs(evidence.prices.own[0].index - evidence.outline.anchor) <= 6
 
 
+def _is_prominent(evidence: Evidence) -> bool:
+    """Whether the best price is named as one, or else stands right at the title."""
+    score = _best_score(evidence)
+    return score >= CONVINCING or (score >= PLAUSIBLE + 1 and _is_beside_title(evidence))
+
+
+def _current_prices(evidence: Evidence) -> set[float]:
+    return {price.value for price in evidence.prices.own if price.score >= PLAUSIBLE and not price.is_former}
+
+
+def _sorts_before_the_price(evidence: Evidence) -> bool:
+    """A product's page may sort its reviews, but not between its name and its price."""
+    outline = evidence.outline
+    end = evidence.prices.own[0].index if evidence.prices.own else outline.anchor + 30
+    end = min([end, *(index for index in evidence.prices.of_others if index > outline.anchor)])
+    return any(
+        len(text) < 30 and buying.SORTING.match(text.lower()) and not outline.roles(owner) & REVIEWS
+        for text, owner in outline.runs[outline.anchor + 1 : end]
+    )
+
+
 def _has_rows_of_offers(evidence: Evidence) -> bool:
     """A menu or price list: products with a button each and no pages of their own."""
-    values = {
-        price.value for price in evidence.prices.own if price.score >= PLAUSIBLE and not price.is_former
-    }
-    is_repeated = evidence.stock.same_buttons >= 3 and len(values) >= 3
-    return is_repeated and not evidence.head.says_product and not _is_beside_title_alone(evidence)
+    if evidence.button is None or evidence.button.copies < 3 or len(_current_prices(evidence)) < 3:
+        return False
+    is_one_product = evidence.head.says_product or evidence.printed_id or _is_laid_out_as_product(evidence)
+    return not is_one_product and not _is_beside_title_alone(evidence)
 
 
 def _is_beside_title_alone(evidence: Evidence) -> bool:
     outline, best = evidence.outline, evidence.prices.own[0]
-    block = outline.shared_ancestor(outline.runs[outline.anchor].owner, best.element)
+    title = best.element if evidence.title is None else evidence.title
+    block = outline.shared_ancestor(title, best.element)
     inside = range(outline.position[block], outline.end(block))
     return len({p.value for p in evidence.prices.own if outline.position[p.element] in inside}) < 3
 
 
-def _other_signs(evidence: Evidence) -> list[str]:
+def _has_code(evidence: Evidence) -> bool:
+    return any(found.kind != "brand" and found.label not in VAGUE for found in evidence.labelled)
+
+
+def _signs(evidence: Evidence) -> list[str]:
+    """What a product's page has besides a price."""
+    has_price = _best_score(evidence) >= PLAUSIBLE
+    has_more = has_price or evidence.printed_id or evidence.head.says_product  # error pages say "unavailable"
     signs = {
         "the OpenGraph type of a product": evidence.head.says_product,
-        "a stock message": evidence.stock.statement is not None,
-        "a product code": any(found.kind != "brand" for found in evidence.labelled),
-        "the id from its URL": shown_id(evidence.outline) is not None,
-        "a buy button": evidence.stock.button is not None,
+        "a stock message": evidence.stock.is_marked or bool(evidence.stock.statement and has_more),
+        "a product code": _has_code(evidence),
+        "the id from its URL": evidence.printed_id is not None,
+        "a buy button": evidence.button is not None,
         "a product in a script": evidence.state is not None,
+        "the layout of a product's page": _is_laid_out_as_product(evidence),
+        "the URL of a product": (has_price or evidence.stock.is_marked)
+        and is_product_like(evidence.page.url),
     }
     return [sign for sign, is_there in signs.items() if is_there]

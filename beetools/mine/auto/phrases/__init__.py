@@ -1,0 +1,1 @@
+"""What shops write, in many languages. Every pattern is for text in lower case."""
