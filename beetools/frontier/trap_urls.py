@@ -1,10 +1,10 @@
-"""How a link's URL relates to its page's: grown from it, a turn of its pager, or another spelling."""
+"""How a link's URL relates to its page's: grown from it, below it, or a turn of its pager."""
 
+import functools
 import math
-import os.path
 import re
 from collections import Counter
-from urllib.parse import unquote
+from collections.abc import Sequence
 
 from beetools.core.records import Record
 
@@ -12,6 +12,7 @@ MOST_REPEATS = 3
 MOST_SEGMENTS = 20
 MOST_PARAMETERS = 30
 MOST_VALUES = 10
+MOST_ADDITIONS = 12
 
 _NEARBY = 10
 _LARGEST_STEP = 1000
@@ -22,20 +23,47 @@ _TOKEN = re.compile(
     r"(?=[\w%+=.-]*?(?:[0-9][A-Za-z]+[0-9]|[A-Za-z][0-9]+[A-Za-z]|[a-z][A-Z]+[a-z]+[A-Z]|[0-9a-f]{8}))[\w%+=.-]{8,}"
 )
 _SLUG = re.compile(r"(?:^|[-_])(?=[a-z]*[g-z])[a-z]{3,}(?:[-_]|$)")
-_PIECE = re.compile(r"([/?&;])")
-_ORIGIN = re.compile(r"^https?://(?:www\.)?")
 
 
 def growth(page_url: str, url: str) -> str | None:
     """What the link has too much of. A link that merely is long, from a page that is not, has not grown."""
     if len(url) <= len(page_url):
         return None
-    if url.count("/") + url.count(".") + url.count("&") + url.count("%") + url.count(",") < 6:
-        return None
-    for (size, most, reason), (page_size, _, _) in zip(_measures(url), _measures(page_url), strict=True):
-        if size > max(most, page_size) and page_size >= most * 2 // 3:
-            return reason
-    return None
+    if _adds_once_more(page_url, url):
+        return "the same text added again and again"
+    crowded = _crowded(page_url)
+    measures = _measures(url) if crowded else []
+    return next(
+        (reason for size, most, reason in measures if size > max(most, crowded.get(reason, size))), None
+    )
+
+
+@functools.lru_cache(maxsize=1)
+def _crowded(page_url: str) -> dict[str, int]:
+    """The measures in which the page's own URL is near the limit."""
+    return {reason: size for size, most, reason in _measures(page_url) if size >= most * 2 // 3}
+
+
+def _adds_once_more(page_url: str, url: str) -> bool:
+    size = len(url) - len(page_url)
+    if size * MOST_ADDITIONS > len(page_url):
+        return False
+    end = _shared_start(page_url, url) + size
+    return url[end:] == page_url[end - size :] and url.endswith(
+        url[end - size : end] * (MOST_ADDITIONS + 1), 0, end
+    )
+
+
+def _shared_start(ours: Sequence[str], theirs: Sequence[str]) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b)
+    return next(differences, min(len(ours), len(theirs)))
+
+
+def descent(page_url: str, url: str) -> str:
+    """The path from the page's folder down to the link, if that is in a folder below it."""
+    folder = page_url.partition("?")[0].rpartition("/")[0] + "/"
+    rest = url[len(folder) :].partition("?")[0] if url.startswith(folder) else ""
+    return rest if "/" in rest else ""
 
 
 def _measures(url: str) -> list[tuple[int, int, str]]:
@@ -73,7 +101,7 @@ def _split(pair: str) -> tuple[str, str]:
     return name, value
 
 
-def _is_token(text: str) -> bool:
+def is_token(text: str) -> bool:
     return len(text) >= 8 and bool(_TOKEN.fullmatch(text)) and not _SLUG.search(text)
 
 
@@ -126,9 +154,7 @@ class Kin:
                 if link.get("once") or _is_nearby(own.get(name, ""), value):
                     moving.add(name)
                 else:
-                    (fresh if _is_token(value) and _is_token(own.get(name, "")) else offered).add(
-                        (name, value)
-                    )
+                    (fresh if is_token(value) and is_token(own.get(name, "")) else offered).add((name, value))
         if len(fresh) <= _MOST_FRESH_TOKENS:
             moving |= {name for name, _ in fresh}
         else:
@@ -138,59 +164,10 @@ class Kin:
         return [address, *sorted(f"{name}={value}" for name, value in offered)]
 
 
-class Spelling:
-    """A page's URLs without what may differ between two visits to the same page."""
-
-    def __init__(self, page_url: str, link_urls: list[str]) -> None:
-        self._own_path = unquote("/" + page_url.split("/", 3)[-1])
-        self._session_places = {
-            place for place, token in _tokens(page_url).items() if _is_session(place, token, link_urls)
-        }
-
-    def plain(self, url: str) -> str:
-        if self._session_places:
-            url = _masked(url, self._session_places)
-        address, _, query = url.partition("?")
-        if "/" in query or "%2" in query:
-            # As in /login?return=/list?page=57
-            pairs = [pair for pair in query.split("&") if not unquote(pair).endswith(self._own_path)]
-            url = f"{address}?{'&'.join(pairs)}"
-        return _ORIGIN.sub("", url)
-
-
-def _places(url: str) -> list[tuple[str, str, str]]:
-    """Each piece's place (a parameter's name, or a folder's number), what leads up to its value, and that."""
-    pieces = ["", *_PIECE.split(url)]
-    places = []
-    for number, (mark, piece) in enumerate(zip(pieces[::2], pieces[1::2], strict=True)):
-        name, equals, value = piece.partition("=")
-        places.append((name, mark + name + equals, value) if equals else (str(number), mark, piece))
-    return places
-
-
-def _tokens(url: str) -> dict[str, str]:
-    return {place: value for place, _, value in _places(url)[3:] if _is_token(value)}
-
-
-def _masked(url: str, places: set[str]) -> str:
-    return "".join(
-        lead + ("*" if place in places and _is_token(value) else value) for place, lead, value in _places(url)
-    )
-
-
-def _is_session(place: str, token: str, link_urls: list[str]) -> bool:
-    """Most links carry a fresh token where the page has one, and it is not what tells them apart."""
-    carriers = {url for url in link_urls if _tokens(url).get(place, token) != token}
-    if len(carriers) * 2 <= len(link_urls):
-        return False
-    destinations = {_masked(url, {place}) for url in carriers}
-    return len(destinations) * 2 > len(carriers)
-
-
 def relative_form(page_url: str, url: str) -> str:
     """A link, in a form that stays the same when the page and all near it move to another folder."""
     ours, theirs = page_url.partition("?")[0].split("/"), url.split("/")
-    shared = len(os.path.commonprefix([ours[:-1], theirs[:-1]]))
+    shared = _shared_start(ours[:-1], theirs[:-1])
     rest = theirs[shared:]
     if _is_nearby(ours[shared], rest[0]):
         rest[0] = "±"

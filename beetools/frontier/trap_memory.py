@@ -1,0 +1,104 @@
+"""What screening remembers of the pages before, and how their texts are compared."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from beetools.core import json_text
+
+_MOST_CHANGED_SHINGLES = 48
+_MOST_CHANGED_SHARE = 0.25
+
+
+class Likenesses(Protocol):
+    """What has been seen of one site in one pass."""
+
+    def get(self, digest: str) -> tuple[str, int] | None: ...
+
+    def put(self, digest: str, sketch: str, count: int) -> None: ...
+
+
+@dataclass
+class Text:
+    """A page's `fingerprint`. Each shingle flips one bit of the sketch."""
+
+    hash: str
+    shingles: int
+    sketch: int
+
+    @classmethod
+    def read(cls, saved: object) -> Text | None:
+        try:
+            content_hash, shingles, sketch = str(saved).split()
+            return cls(content_hash, int(shingles), int(sketch, 16))
+        except ValueError:
+            return None
+
+    def __str__(self) -> str:
+        return f"{self.hash} {self.shingles} {self.sketch:x}"
+
+    def is_near(self, other: Text | None, leeway: int = 0) -> bool:
+        """`leeway` shingles may differ however short the texts are."""
+        if other is None:
+            return False
+        changed = (self.sketch ^ other.sketch).bit_count()
+        share = _MOST_CHANGED_SHARE * min(self.shingles, other.shingles)
+        allowed = max(leeway, min(_MOST_CHANGED_SHINGLES, share))
+        return self.hash == other.hash or 0 < allowed >= changed
+
+
+@dataclass
+class Family:
+    """Pages that differ in a page number, a cursor or the mix of their parameters."""
+
+    pages: int = 0
+    kinds: int = 0  # different sets of links and products among them
+    barren_run: int = 0  # the latest pages, as far as each link and product of theirs was met before
+
+
+class Memory:
+    def __init__(self, seen: Likenesses) -> None:
+        self._seen = seen
+
+    def count(self, likeness: object, first: str = "") -> tuple[str, int]:
+        """What the first page with this likeness gave as `first`, and how many have had it."""
+        digest = json_text.digest(likeness)
+        first, count = self._seen.get(digest) or (first, 0)
+        self._seen.put(digest, first, count + 1)
+        return first, count + 1
+
+    def count_near(self, likeness: object, text: Text, family: Family | None, leeway: int) -> int:
+        """How many pages with this likeness had nearly this text, since the family last had a new kind.
+
+        One text is kept for each likeness: the commonest, by majority vote.
+        """
+        digest = json_text.digest(likeness)
+        saved, count = self._seen.get(digest) or ("", 0)
+        if family and not saved:
+            family.kinds += 1
+        kinds = str(family.kinds if family else 0)
+        kinds_then, _, saved_text = saved.partition("|")
+        if kinds_then != kinds:
+            count = 0
+        is_near = text.is_near(Text.read(saved_text), leeway)
+        if is_near or count > 1:
+            self._seen.put(digest, f"{kinds}|{saved_text}", count + 1 if is_near else count - 1)
+        else:
+            self._seen.put(digest, f"{kinds}|{text}", 1)
+        return count + 1 if is_near else 1
+
+    def has_news(self, family_name: str, items: list[object]) -> bool:
+        """Only the first new item is noted, so a page with news costs few look-ups."""
+        for digest in sorted(json_text.digest([family_name, item]) for item in items):
+            if not self._seen.get(digest):
+                self._seen.put(digest, "", 1)
+                return True
+        return False
+
+    def family(self, name: str) -> Family:
+        saved, pages = self._seen.get(name) or ("", 0)
+        return Family(pages, *map(int, saved.split()))
+
+    def keep(self, name: str, family: Family) -> None:
+        self._seen.put(name, f"{family.kinds} {family.barren_run}", family.pages)
