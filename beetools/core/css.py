@@ -7,17 +7,33 @@ So a selector becomes one test of each element here, which looks up and back fro
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from cssselect import HTMLTranslator, SelectorError, parse
-from cssselect.parser import CombinedSelector, Element, FunctionalPseudoElement, Pseudo, Selector, Tree
+from cssselect.parser import (
+    Attrib,
+    Class,
+    CombinedSelector,
+    Element,
+    FunctionalPseudoElement,
+    Hash,
+    Pseudo,
+    Selector,
+    Tree,
+)
 from cssselect.xpath import XPathExpr
 from lxml.etree import _Element
 
 from beetools.core.text import is_in_template
+from beetools.core.walk import Walk
 from beetools.core.xpath import XPath
 
 _PIECE = re.compile(r"""(?si)\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|:not\(|\s*::text\b|.""")
+_MAY_LOOK_AHEAD = re.compile(
+    r"(?i)(?<![:\\]):(?!:|(?:not|is|where|root|(?:first|nth)-(?:child|of-type))(?![\w-]))|\\\\"
+)
+_COMMON_TAGS = ("div", "span", "a", "li", "p", "td", "i")
 _BACKWARDS = {" ": "ancestor", ">": "parent", "+": "preceding-sibling", "~": "preceding-sibling"}
 _LITERAL_OR_SIBLING_COUNT = re.compile(
     r"""'[^']*'|"[^"]*"|count\(((?:preceding|following)-sibling::[\w*:.-]+)\) = (\d+)"""
@@ -35,16 +51,51 @@ class Css:
             paths = _paths(self.trees, attrs, _Translator(xhtml=is_xml), in_row)
         except SelectorError as error:
             raise ValueError(str(error)) from None
-        self.reads_attr = any(attrs)
         self.attr = attrs[0] if len(set(attrs)) == 1 else None  # of a ::attr(), left to the caller to read
         self.enters_templates = is_xml or bool(re.search(r"(?i)(?<![\w.#=\"'-])template(?![\w-])", selector))
         self._xpath = XPath(" | ".join(paths), is_xml=is_xml)
+        # Then what follows an element's start tag has no say in whether it matches.
+        self.only_looks_back = len(set(attrs)) == 1 and not _MAY_LOOK_AHEAD.search(selector)
+        is_walkable = len(parsed) == 1 and not (is_xml or in_row or paths[0].startswith("self::"))
+        self._clue = _clue(self.trees[0]) if is_walkable else None
+        self._test = (
+            XPath("self" + paths[0].removeprefix("descendant-or-self")) if self._clue else self._xpath
+        )
 
     def __call__(self, context: _Element) -> list[Any]:
         found = self._xpath(context)
         if self.enters_templates or not found or is_in_template(context):
             return found
         return [match for match in found if isinstance(match, str) or not is_in_template(match)]
+
+    def along(self, walk: Walk) -> Iterator[Any]:
+        """What calling it with the root gives, but lazily, testing only the elements that look likely."""
+        if self._clue is None:
+            yield from self(walk.root)
+            return
+        attribute, part = self._clue
+        for element in walk.with_attribute(attribute, part) if attribute else walk.root.iter(part):
+            if self._test(element) and (self.enters_templates or not is_in_template(element)):
+                yield element
+
+
+def _clue(tree: Any) -> tuple[str | None, str] | None:
+    """An attribute and a part of its value that every match has; or None and their tag."""
+    tree, clue = tree.subselector if isinstance(tree, CombinedSelector) else tree, None
+    while not isinstance(tree, Element):
+        if isinstance(tree, Class):
+            clue = "class", tree.class_name
+        elif isinstance(tree, Hash):
+            clue = "id", tree.id
+        elif isinstance(tree, Attrib) and tree.operator != "!=" and not (tree.namespace or clue):
+            is_plain = re.fullmatch("[a-z][a-z0-9-]*", tree.attrib) and not getattr(tree, "flag", None)
+            clue = (
+                (tree.attrib, str(tree.value.value)) if is_plain and tree.value and tree.value.value else None
+            )
+        tree = tree.selector
+    tag = (tree.element or "").lower()
+    is_plain_tag = not tree.namespace and re.fullmatch("[a-z][a-z0-9-]*", tag)
+    return clue if clue and tag in ("", *_COMMON_TAGS) else (None, tag) if is_plain_tag else clue
 
 
 class _Translator(HTMLTranslator):

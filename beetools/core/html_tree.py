@@ -1,38 +1,23 @@
 """HTML to the tree that a browser would build.
 
-libxml2 reads tags as the HTML Standard does, but nests them by older rules. Most pages are the same either
-way. The others show it in their tree, and are parsed again with the tags at fault disguised.
+Most pages come out of libxml2 that way. The others show it, and are parsed again once they are mended.
 """
 
 from __future__ import annotations
 
 import re
 import threading
+from collections.abc import Collection
 
 from lxml import etree
 from lxml.etree import _Element
 
-_VOID = ("source", "track", "wbr", "embed", "keygen", "bgsound")  # libxml2 takes them for containers
-_HEAD_TAGS = frozenset(
-    ("title", "meta", "link", "base", "script", "style", "noscript", "template", "noframes", "basefont")
-)
-# libxml2 ends these early, at the start of a child that HTML 4 did not allow them.
-_ENDED_EARLY_BY = {
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), ("p", "table", "form", "fieldset")),
-    **dict.fromkeys(("b", "i", "u", "s", "small", "big", "strike", "tt"), ("p",)),
-    **dict.fromkeys(("pre", "address"), ("ul", "dl", "table", "form")),
-    "a": ("table", "fieldset"),
-    "ul": ("form", "pre", "address"),
-}
-_DISGUISE = "--bee"
-_ATTRIBUTES = rb"""(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^>])*+"""
-# Text, so that it is compiled only by a run that meets such a page.
-_MARKUP = rb"""(?six)
-      <!--(?:-?>|.*?(?:--!?>|\Z))
-    | <(script|style|textarea|title|xmp|iframe|noembed|noframes)(?=[\s/>]) %b (?<!/)> .*? (?:</\1(?=[\s/>])|\Z)
-    | <(?P<slash>/?)(?P<name>[a-z][^\s/>]*+)(?P<attributes>%b)(?:>|\Z)
-""" % (_ATTRIBUTES, _ATTRIBUTES)
-_STRAY_END_TAG = re.compile(rb"</br[\s/>]")
+from beetools.core.html_mending import ENDED_EARLY_BY, SHIELD, VOID, mended, possibly_ended_early, tags_named
+from beetools.core.html_moves import body_with_its_content, empty_out, imply_table_parts, settable, swallows
+
+_MENDABLE = frozenset(("br", *ENDED_EARLY_BY))
+_MOST_ERRORS_LOGGED = 100
+_BODY_TAG = re.compile(rb"(?i)<body[\s/]")
 
 
 class _Parsers(threading.local):
@@ -57,114 +42,94 @@ _parsers = _Parsers()
 
 def parse_html(content: bytes, rich: bool = False) -> tuple[_Element, str | None]:
     """The root of UTF-8 `content`, and why it is not whole, if so. `rich` gives lxml.html's elements."""
-    parser = _parsers.get(rich)
-    if b"\0" in content:
-        content = content.replace(b"\0", b"")
-    root, cut = _parsed(content, parser)
-    disguised = _ended_early(root)
-    if cut or disguised or _is_misnested(root) or _STRAY_END_TAG.search(content):
-        root, cut = _parsed(_mended(content, disguised), parser)
-        for tag in disguised:
-            for element in list(root.iter(tag + _DISGUISE)):
-                element.tag = tag
-    _give_body_its_content(root)
-    for element in list(root.iter("table", *_VOID)):
+    content, parser = content.replace(b"\0", b""), _parsers.get(rich)
+    return _as_in_a_browser(_parsed(content, parser), content, parser)
+
+
+def parse_start(content: bytes) -> tuple[_Element, set[_Element]] | None:
+    """The root of a page's first part, and the elements that the rest of the page may add to.
+
+    All other elements are as in the tree of the whole page. None where that is not certain.
+    """
+    content, parser = content.replace(b"\0", b""), _parsers.get(False)
+    root = _parsed(content, parser)
+    body = root.find("body")
+    if body is None or not (body.attrib or _body_tag(content)):
+        return None
+    errors = parser.error_log
+    is_doubtful = len(errors) >= _MOST_ERRORS_LOGGED or any("misplaced" in each.message for each in errors)
+    if is_doubtful or possibly_ended_early(root) or _goes_on_after_its_end(root):
+        return None
+    root, cut = _as_in_a_browser(root, content, parser)
+    unfinished, last = {root}, root.find("body")
+    while last is not None:
+        unfinished.add(last)
+        last = next(last.iterchildren(reversed=True), None)
+    return None if cut else (root, unfinished)
+
+
+def _parsed(content: bytes, parser: etree.HTMLParser) -> _Element:
+    root: _Element | None = etree.fromstring(content, parser)
+    return etree.fromstring(b"<html><body>", parser) if root is None else root
+
+
+def _as_in_a_browser(root: _Element, content: bytes, parser: etree.HTMLParser) -> tuple[_Element, str | None]:
+    """`root` is what `parser` last made, of `content`."""
+    strays = _stray_end_tags(parser)
+    places = possibly_ended_early(root) if strays else {}
+    ended_early = {place: tag for place, tag in places.items() if tag in strays}
+    odd = list(root.iter("table", *VOID))
+    if ended_early or "br" in strays or _goes_on_after_its_end(root) or any(map(swallows, odd)):
+        root = _parsed(mended(content, ended_early), parser)
+        etree.strip_tags(root, SHIELD)
+        odd = list(root.iter("table", *VOID))
+    has_errors = bool(parser.error_log)
+    cut = _cut(parser) if has_errors else None
+    body = body_with_its_content(root)
+    if has_errors and not body.attrib:
+        _restore_attributes(body, content)
+    for element in odd:
         if element.tag == "table":
-            _imply_tbody(element)
+            imply_table_parts(element)
         else:
-            _empty_out(element)
+            empty_out(element)
     return root, cut
 
 
-def _parsed(content: bytes, parser: etree.HTMLParser) -> tuple[_Element, str | None]:
-    root: _Element | None = etree.fromstring(content, parser)
-    if root is None:
-        return etree.fromstring(b"<html><body>", parser), None
+def _stray_end_tags(parser: etree.HTMLParser) -> Collection[str]:
+    errors = parser.error_log
+    if len(errors) >= _MOST_ERRORS_LOGGED:
+        return _MENDABLE
+    return _MENDABLE & {error.message.removeprefix("Unexpected end tag : ").strip() for error in errors}
+
+
+def _cut(parser: etree.HTMLParser) -> str | None:
     for error in parser.error_log.filter_from_fatals():
-        return root, f"the page is read only up to line {error.line}: {error.message.split(',')[0].strip()}"
-    return root, None
+        return f"the page is read only up to line {error.line}: {error.message.split(',')[0].strip()}"
+    return None
 
 
-def _ended_early(root: _Element) -> set[str]:
-    """Tags that have an element with nothing in it, just before a child that would have ended it."""
-    tags = set()
-    for element in root.iter("p", "table", "form", "fieldset", "ul", "dl", "pre", "address"):
-        before = element.getprevious()
-        if before is not None and element.tag in _ENDED_EARLY_BY.get(str(before.tag), ()) and not before.tail:
-            tags.add(str(before.tag))
-    return tags
-
-
-def _is_misnested(root: _Element) -> bool:
-    """Content after an end tag that browsers ignore, or a void element that kept its parent from ending."""
-    body = root.find("body")
-    if body is not None and ((body.tail or "").strip() or _has_element_after(body)):
-        return True
-    return _has_element_after(root) or any(
-        child.tag not in _VOID and child.tag != "img" and (void.tag != "source" or child.tag in ("li", "p"))
-        for void in root.iter(*_VOID)
-        for child in void
-    )
+def _goes_on_after_its_end(root: _Element) -> bool:
+    """Browsers pass over </body> and </html>."""
+    body = next(root.iterchildren("body"), None)
+    if body is None:
+        return _has_element_after(root)
+    has_text_after = any((node.tail or "").strip() for node in (body, *body.itersiblings()))
+    return has_text_after or _has_element_after(body) or _has_element_after(root)
 
 
 def _has_element_after(element: _Element) -> bool:
-    return next(element.itersiblings("*"), None) is not None
+    return element.getnext() is not None and next(element.itersiblings("*"), None) is not None
 
 
-def _mended(content: bytes, disguised: set[str]) -> bytes:
-    def mend(found: re.Match[bytes]) -> bytes:
-        name = (found["name"] or b"").decode("latin-1").lower()
-        if found["slash"] and name in ("body", "html"):
-            return b""
-        if found["slash"] and name == "br":
-            return b"<br>"
-        if name in disguised:
-            return b"<%b%b%b>" % (found["slash"], (name + _DISGUISE).encode(), found["attributes"])
-        return b"%b</%b>" % (found[0], found["name"]) if name in _VOID and not found["slash"] else found[0]
-
-    return re.sub(_MARKUP, mend, content)
+def _body_tag(content: bytes) -> bytes | None:
+    return next((found["tag"] for found in tags_named(["body"], content) if not found["slash"]), None)
 
 
-def _give_body_its_content(root: _Element) -> None:
-    """Elements that libxml2 does not know, such as <main>, do not end the head for it."""
-    head, body = root.find("head"), root.find("body")
-    if body is None:
-        body = etree.SubElement(root, "body")
-    strays = (
-        [] if head is None else [child for child in head.iterchildren("*") if child.tag not in _HEAD_TAGS]
-    )
-    if not strays:
-        return
-    if body.text:
-        _append_tail(strays[-1], body.text)
-        body.text = None
-    body[:0] = strays
-
-
-def _append_tail(element: _Element, text: str) -> None:
-    # lxml refuses to set control characters, though it parses them.
-    element.tail = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", (element.tail or "") + text)
-
-
-def _empty_out(void: _Element) -> None:
-    if len(void) == 0 and not void.text:
-        return
-    children, text, tail = list(void), void.text or "", void.tail or ""
-    void.text = void.tail = None
-    for child in reversed(children):
-        void.addnext(child)
-    _append_tail(void, text)
-    _append_tail(children[-1] if children else void, tail)
-
-
-def _imply_tbody(table: _Element) -> None:
-    if next(table.iterchildren("tr"), None) is None:
-        return
-    tbody = None
-    for child in list(table):
-        if child.tag in ("thead", "tbody", "tfoot", "caption", "colgroup"):
-            tbody = None
-        elif tbody is None and child.tag == "tr":
-            child.addprevious(tbody := table.makeelement("tbody"))
-        if tbody is not None:
-            tbody.append(child)
+def _restore_attributes(body: _Element, content: bytes) -> None:
+    """After a <div> in the head has opened the body, libxml2 drops the real <body> tag."""
+    tag = _body_tag(content) if _BODY_TAG.search(content) else None
+    real = _parsed(tag, _parsers.get(False)).find("body") if tag else None
+    for name, value in () if real is None else real.items():
+        if re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+            body.set(name, settable(value))

@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from beetools.core import json_text
-from beetools.core.records import Record, body_of, page_url
+from beetools.core.reach import Reach
+from beetools.core.records import Record, UnreadBody, page_url
 from beetools.core.selectors import compiled_css
 from beetools.core.urls import resolve
+from beetools.core.walk import Walk
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+    from beetools.core.css import Css
+
 T = TypeVar("T")
 
 _UNREAD: Any = object()
+_OPENING = 4096
+_TAG_START = re.compile(b"<")
+_BASE_TAG = re.compile(r"<[bB][aA][sS][eE][\s/]")
 _FIRST_TAG = re.compile(
     r"(?s)[\s\ufeff]*+(<\?xml\b)?(?(1)[^>]*>)(?:\s+|<[?!](?:--.*?--|[^>]*)>)*+<([\w:.-]+)"
 )
@@ -29,12 +37,17 @@ _JSON_START = re.compile(r"""[\s\ufeff]*+(?:\)\]\}',?\s*)?(?=[{\[])""")
 class Page:
     """`content_type` helps to tell XML from HTML, and `encoding` is the one that the page came in."""
 
-    def __init__(self, url: str, text: str, content_type: str = "", encoding: str | None = None) -> None:
+    def __init__(
+        self, url: str, text: str | UnreadBody, content_type: str = "", encoding: str | None = None
+    ) -> None:
         self.url = url
-        self.text = text
         self.content_type = content_type
         self.encoding = encoding
         self.cut: str | None = None  # why `doc` is not the whole page, once it has been parsed
+        self.size = len(text if isinstance(text, str) else text.json)
+        self._body = text
+        self._reach: Reach | None = None
+        self._has_tried_start = False
         self._has_rich_elements = True
         self._doc: _Element | None = None
         self._json = _UNREAD
@@ -43,46 +56,53 @@ class Page:
         self._remembered: dict[Hashable, Any] = {}
 
     @classmethod
-    def from_record(cls, record: Record) -> Page:
-        """Raises BadRecord. The elements are plain lxml.etree ones, which are quicker than lxml.html's."""
+    def from_record(cls, record: Record, reach: Reach | None = None) -> Page:
+        """The elements are plain lxml.etree ones, which are quicker than lxml.html's.
+
+        With `reach`, `select` parses only the start of the page for as long as that is enough.
+        """
         headers = record.get("headers") or {}
         content_type = next((value for name, value in headers.items() if name.lower() == "content-type"), "")
         encoding = record.get("encoding")
-        page = cls(page_url(record), body_of(record) or "", str(content_type), encoding and str(encoding))
+        page = cls(page_url(record), record.get("body") or "", str(content_type), encoding and str(encoding))
         page._has_rich_elements = False
+        page._reach = reach
         return page
+
+    @property
+    def text(self) -> str:
+        """The body. Raises BadRecord."""
+        if not isinstance(self._body, str):
+            self._body = self._body.read()
+        return self._body
 
     @property
     def doc(self) -> _Element:
         """The root element. An empty page has one too."""
         if self._doc is None:
             self._doc, self.cut = self._parse()
+            if self._reach and self._has_tried_start:
+                self._reach.fell_short()
         return self._doc
-
-    @property
-    def size(self) -> int:
-        return len(self.text)
 
     @property
     def is_xml(self) -> bool:
         if self._is_xml is None:
-            start = _FIRST_TAG.match(self.text, 0, 4096)
-            is_declared = start and (start[1] or "xml" in self.content_type.lower().replace("xhtml+xml", ""))
-            self._is_xml = bool(
-                start and (start[2] in _FEED_ROOTS or (is_declared and not _HTML_START.fullmatch(start[2])))
-            )
+            has_doctype = self._text_up_to(2)[:14].lower() == "<!doctype html"
+            self._is_xml = not has_doctype and _opens_as_xml(self._text_up_to(_OPENING), self.content_type)
         return self._is_xml
 
     @property
     def is_json(self) -> bool:
         """By the body alone, as APIs mislabel their replies."""
-        return bool(_JSON_START.match(self.text)) and self.json_or_none() is not None
+        return bool(_JSON_START.match(self._text_up_to(_OPENING))) and self.json_or_none() is not None
 
     @property
     def base_url(self) -> str:
         """What relative links are resolved against."""
         if self._base_url is None:
-            bases = () if self.is_json else self.doc.iter("base")
+            has_none = self.is_json or (self._doc is None and not _BASE_TAG.search(self.text))
+            bases = () if has_none else self.doc.iter("base")
             href = next((base.get("href") for base in bases if base.get("href") is not None), None)
             self._base_url = (href and resolve(self.url, href)) or self.url
         return self._base_url
@@ -93,6 +113,17 @@ class Page:
         found = css(self.doc)
         values = (element.get(css.attr) for element in found) if css.attr else found
         return [value for value in values if value is not None]
+
+    def select(self, css: Css) -> Iterator[Any]:
+        """The matches, lazily. They may be of a tree of the page's start, so look only inside them."""
+        given = 0
+        may_stop_early = self._reach and self._doc is None and css.only_looks_back and not self.is_xml
+        if start := may_stop_early and self.remember("start", self._parse_start):
+            walk, unfinished = start
+            for match in takewhile(lambda match: match not in unfinished, css.along(walk)):
+                yield match
+                given += 1
+        yield from islice(css.along(self.remember("walk", lambda: Walk(self.doc))), given, None)
 
     def json(self) -> Any:
         """The body as JSON. Raises ValueError."""
@@ -136,6 +167,22 @@ class Page:
 
         return python_codec(self.encoding or "")
 
+    def _text_up_to(self, length: int) -> str:
+        """It ends before the next "<", where no character or escape is cut in two."""
+        if isinstance(self._body, str):
+            return self._body[: end if (end := self._body.find("<", length)) >= 0 else None]
+        found = _TAG_START.search(self._body.json, length)
+        return UnreadBody(b"".join((self._body.json[: found.start()], b'"'))).read() if found else self.text
+
+    def _parse_start(self) -> tuple[Walk, set[_Element]] | None:
+        from beetools.core.html_tree import parse_start
+
+        if not (self._reach and (length := self._reach.length_to_try(self.size))):
+            return None
+        self._has_tried_start = True
+        start = parse_start(self._text_up_to(length).encode(errors="replace"))
+        return start and (Walk(start[0]), start[1])
+
     def _parse(self) -> tuple[_Element, str | None]:
         if self.is_xml:
             from beetools.core.xml_tree import parse_xml
@@ -144,3 +191,11 @@ class Page:
         from beetools.core.html_tree import parse_html
 
         return parse_html(self.text.encode(errors="replace"), self._has_rich_elements)
+
+
+def _opens_as_xml(text: str, content_type: str) -> bool:
+    start = _FIRST_TAG.match(text, 0, _OPENING)
+    if not start:
+        return False
+    is_declared = start[1] or "xml" in content_type.lower().replace("xhtml+xml", "")
+    return bool(start[2] in _FEED_ROOTS or (is_declared and not _HTML_START.fullmatch(start[2])))

@@ -13,6 +13,7 @@ _BLOCKS = frozenset(
     figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol optgroup
     option p pre section select summary table tbody td textarea tfoot th thead tr ul""".split()  # noqa: SIM905
 )
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Hints for line breaking. The joiners stay, as they are part of the spelling in some scripts.
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 
@@ -37,7 +38,9 @@ def visible_text(element: _Element) -> str:
             parts.append(node)
             continue
         todo.append(node.tail or "")
-        if _is_seen(node):
+        if node.tag == "sup" and "".join(parts[-8:])[-1:].isdigit():
+            parts.append("".join(map(str, node.itertext())).translate(_RAISED))  # 19⁹⁹ is not 1999
+        elif _is_seen(node):
             gap = " " if node.tag in _BLOCKS else ""
             parts += (gap, node.text or "")
             todo += (gap, *reversed(node))

@@ -1,5 +1,6 @@
 """Ends the work on one page when it takes too long, as a regex that backtracks without end does."""
 
+import functools
 import signal
 from types import TracebackType
 from typing import NoReturn
@@ -19,13 +20,17 @@ class TimeLimit:
         self._seconds = LEAST_SECONDS + page_size * _SECONDS_PER_BYTE
 
     def __enter__(self) -> None:
-        signal.signal(signal.SIGVTALRM, self._interrupt)
+        _listen()
         signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds)
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
-    def _interrupt(self, *_: object) -> NoReturn:
-        raise TookTooLong(
-            f"stopped after {self._seconds:.0f} s; look for a regex with a repeat inside a repeat, like (a+)+"
-        )
+
+@functools.cache
+def _listen() -> None:
+    signal.signal(signal.SIGVTALRM, _interrupt)
+
+
+def _interrupt(*_: object) -> NoReturn:
+    raise TookTooLong("stopped, as it took too long; look for a regex with a repeat in a repeat, like (a+)+")

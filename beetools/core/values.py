@@ -15,7 +15,7 @@ from beetools.core.value_types import NUMBER_TYPES, as_text, typed
 from beetools.rules.model import Reading
 
 _MARKUP = re.compile(r"</[a-zA-Z]\w*>|<br\s*/?>|&(?:[a-zA-Z]\w{1,9}|#\d+|#[xX][0-9a-fA-F]+);")
-_CONTENT_ATTRIBUTE = re.compile(r"@content\b|::attr\(\W?content\W?\)")
+_CONTENT_ATTRIBUTE = re.compile(r"@content\s*(?:\)|\||$)|::attr\(\W?content\W?\)")
 _START_OF_DATA = re.compile(r"""(?:["']\s*:\s*\\?["']?|content=["'])\Z""")
 _VALUE_ATTRIBUTES = {"meta": "content", "input": "value"}
 

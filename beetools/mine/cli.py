@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import time
 
 from beetools.core.cli import Parser, run, say
@@ -37,6 +38,7 @@ def _mine(args: argparse.Namespace) -> int:
     mining = Mining(rules, args.miner, wants_products=not args.annotate, debug=args.debug)
     reports, output = Reports(is_last_stage=not args.annotate), Output()
     stop_when_output_closes()
+    gc.freeze()
     with contextlib.closing(mining):
         for batch in pages.batches():
             flushed_at = time.monotonic()

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import functools
+import gc
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from beetools.core.errors import BadRecord, BeeError, UsageError
+from beetools.core.errors import BeeError, UsageError
 from beetools.core.page import Page
 from beetools.core.plugins import PluginFailed
+from beetools.core.reach import Reach
 from beetools.core.records import Record, add_problem, jobs_of
 from beetools.core.time_limit import TimeLimit, TookTooLong
+from beetools.core.urls import site_of
 from beetools.mine.drafts import Draft, plugin_drafts, read_drafts
 from beetools.mine.products import Harvest, Origin, harvest
 from beetools.rules.model import Miner, Rules
@@ -23,6 +27,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 AUTOMATIC = "auto"
+_SITES_REMEMBERED = 1000
+_BYTES_BETWEEN_COLLECTIONS = 4_000_000
 
 
 @dataclass
@@ -51,6 +57,8 @@ class Mining:
                 raise UsageError(f"--miner: {unknown('miner', name, self.miners)}")
         self._chosen = list(chosen) or ([AUTOMATIC] if wants_products and not rules.miners else [])
         self._debug = debug
+        self._uncollected_bytes = 0
+        self._reach_for = functools.lru_cache(_SITES_REMEMBERED)(lambda *_: Reach())
         self._hosts: dict[str, PluginHost] = {}
         for name, miner in rules.miners.items():
             if miner.plugin and (name in chosen or not chosen):
@@ -70,15 +78,13 @@ class Mining:
         names = self.names_for(record) if has_content(record) else []
         if not names:
             return Outcome()
-        try:
-            origin = self._origin(record, names)
-        except BadRecord as error:
-            return Outcome(problems=[("exception", str(error))])
+        origin = self._origin(record, names)
+        self._free_old_trees(origin.page.size)
         outcome = Outcome(origin)
         for name in names:
             self._run(name, origin, outcome)
         if origin.page.cut:
-            outcome.problems.append(("truncated", origin.page.cut))
+            outcome.problems.append(("cut", origin.page.cut))
         return outcome
 
     def annotate(self, record: Record, outcome: Outcome) -> None:
@@ -96,11 +102,19 @@ class Mining:
         for kind, message in outcome.problems:
             add_problem(record, "mine", kind, message)
 
+    def _free_old_trees(self, page_size: int) -> None:
+        """Python's collector counts objects, so it does not know how much memory a dead tree holds."""
+        self._uncollected_bytes += page_size
+        if self._uncollected_bytes > _BYTES_BETWEEN_COLLECTIONS:
+            self._uncollected_bytes = 0
+            gc.collect()
+
     def _origin(self, record: Record, names: list[str]) -> Origin:
         context = {name: value for name, value in (record.get("context") or {}).items() if name[:1] != "_"}
         only_merges = all(name in self.miners and self.miners[name].merge for name in names)
         asked_from = record.get("referer") if only_merges else None
-        return Origin(Page.from_record(record), context, self.rules.strip_params, asked_from)
+        reach = self._reach_for(site_of(record["url"]), *names)
+        return Origin(Page.from_record(record, reach), context, self.rules.strip_params, asked_from)
 
     def _run(self, name: str, origin: Origin, outcome: Outcome) -> None:
         if name not in self.miners:
