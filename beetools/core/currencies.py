@@ -56,7 +56,7 @@ _SPELLINGS = {
     "IQD": "د.ع",
     "JOD": "د.أ د.ا jd",
     "JPY": "¥ ￥ 円 yen",
-    "KES": "ksh",
+    "KES": "ksh kshs",
     "KHR": "៛",
     "KRW": "₩ ￦ 원",
     "KWD": "د.ك kd",

@@ -201,11 +201,15 @@ PAGES = {
 }
 
 
-@pytest.mark.parametrize("kind", PAGES)
-def test_price_sku_and_stock_are_read_from_the_visible_page(kind):
-    html, expected = PAGES[kind]
+def offer_on(html):
     page = f"<title>Tin mug | Ore</title>{MENU}<div id=main>{html}</div><div>{OTHERS}</div>"
     findings = find_product(Page("https://shop.example/tin-mug", page))
     assert findings.fields, findings.reason
     assert findings.fields["name"] == "Tin mug"
-    assert tuple(findings.fields[name] for name in ("price", "sku", "availability")) == expected
+    return tuple(findings.fields[name] for name in ("price", "sku", "availability"))
+
+
+@pytest.mark.parametrize("kind", PAGES)
+def test_price_sku_and_stock_are_read_from_the_visible_page(kind):
+    html, expected = PAGES[kind]
+    assert offer_on(html) == expected

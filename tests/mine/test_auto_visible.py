@@ -136,6 +136,7 @@ def test_availability_weighs_the_message_the_button_and_the_markup(html, stock):
         ("<p>Brand new</p><p>Brand: <a href=/ore>Ore</a></p>", "brand", "Ore"),
         ("<p title='4.5 out of 5 stars'></p>", "rating", {"value": 4.5, "best": 5, "count": None}),
         ("<p>4 out of 5</p><p>1,204 ratings</p>", "rating", {"value": 4, "best": 5, "count": 1204}),
+        ("<p class=product-vendor><a href=/ore>Ore</a></p>", "brand", "Ore"),
         ("<img src=/logo.png><img alt='Tin mug' data-src=/m.jpg>", "images", ["https://shop.example/m.jpg"]),
         ("<table><tr><th>Weight:<td>90 g<tr><th>Stock<td>7</table>", "attributes", {"Weight": "90 g"}),
         ("<h2>Description</h2><p>" + "Holds tea. " * 7, "description", ("Holds tea. " * 7).strip()),
@@ -250,6 +251,11 @@ def test_a_dollar_sign_on_a_spanish_page_names_no_currency():
 def test_names_nested_in_names_are_read():
     names = "<div itemprop=name itemscope>" * 1500
     assert mine(f"<div itemscope itemtype=Product><h1>Tin mug</h1>{PRICE}{BUY}{names}")["price"] == 12.9
+
+
+def test_a_numbered_post_that_mentions_an_amount_is_no_product():
+    html = "<h1>My week</h1>" + "<p>It rained.</p>" * 8 + "<p>Lunch came to <b>$12.90</b></p>"
+    assert mine(html, "https://shop.example/posts/7041290") is None
 
 
 def test_a_deeply_nested_page_is_read():

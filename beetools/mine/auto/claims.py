@@ -66,7 +66,17 @@ def amount(value: Any) -> float | None:
         elif isinstance(value, dict):
             if isinstance(cents := value.get("centAmount"), int):
                 return amount(cents / (1 if value.get("fractionDigits") == 0 else 100))
-            keys = ("@value", "value", "amount", "price", "current", "sales", "now", "gross")
+            keys = (
+                "@value",
+                "value",
+                "amount",
+                "price",
+                "current",
+                "sales",
+                "now",
+                "gross",
+                "minVariantPrice",
+            )
             value = next((value[key] for key in keys if value.get(key)), None)
     price = read_decimal(value)
     return round(price, 4) if price is not None and price > 0 else None

@@ -1,11 +1,11 @@
-"""The product's GTIN, and the ids in a URL."""
+"""The product's GTIN and MPN, and the ids in a URL."""
 
 from __future__ import annotations
 
 import re
 from urllib.parse import parse_qsl, unquote
 
-from beetools.mine.auto.claims import Claim, Found
+from beetools.mine.auto.claims import Claim, Found, claimed
 from beetools.mine.auto.head import url_parts
 from beetools.mine.auto.labels import Labelled, as_code, labelled
 
@@ -39,6 +39,12 @@ def gtin(claims: list[Claim], values: list[Labelled]) -> Found | None:
     declared = [(claim.get("gtin"), claim.source) for claim in claims]
     checked = ((valid_gtin(code), source) for code, source in (*declared, *labelled(values, "gtin")))
     return next((found for found in checked if found[0]), None)
+
+
+def mpn(claims: list[Claim], values: list[Labelled]) -> Found | None:
+    """Templates repeat the SKU there, because search engines ask for an MPN."""
+    genuine = [claim for claim in claims if claim.get("mpn") != claim.get("sku")]
+    return claimed(genuine, "mpn") or next(labelled(values, "mpn"), None)
 
 
 def ids_in(url: str) -> list[str]:

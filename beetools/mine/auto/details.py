@@ -11,7 +11,7 @@ from beetools.core.text import visible_text
 from beetools.mine.auto import roles
 from beetools.mine.auto.claims import Found, likeness
 from beetools.mine.auto.outline import Outline
-from beetools.mine.auto.phrases.captions import NOT_AN_ATTRIBUTE
+from beetools.mine.auto.phrases.captions import BRAND, NOT_AN_ATTRIBUTE
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -55,6 +55,17 @@ def description(outline: Outline) -> Found | None:
             return visible_text(next(named)), "an element named for the description"
         if _DESCRIPTION_HEADING.fullmatch(outline.runs[index - 1].text) and not outline.holds_title(owner):
             return visible_text(owner), "the text under the description's heading"
+    return None
+
+
+def brand(outline: Outline) -> Found | None:
+    for _, (text, owner) in outline.around_title(3, 8):
+        if len(text) > 30 or ":" in text or outline.holds_title(owner) or BRAND.fullmatch(text.lower()):
+            continue
+        is_named = outline.near_roles(owner, 2) & roles.BRAND and len(text.split()) <= 3
+        is_logo = next(owner.iterancestors("header"), None) is not None
+        if is_named and not is_logo and not outline.roles(owner) & _NOT_THE_PRODUCTS and text[0].isalpha():
+            return text, "an element named for the brand"
     return None
 
 

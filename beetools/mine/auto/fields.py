@@ -33,8 +33,10 @@ def found_fields(evidence: Evidence) -> dict[str, Found | None]:
         "availability": availability(claims, evidence.stock, evidence.button, has_price=bool(prices)),
         "sku": sku,
         "gtin": codes.gtin(claims, labelled),
-        "mpn": claimed(claims, "mpn") or next(labels.labelled(labelled, "mpn"), None),
-        "brand": claimed(claims, "brand") or next(labels.labelled(labelled, "brand"), None),
+        "mpn": codes.mpn(claims, labelled),
+        "brand": claimed(claims, "brand")
+        or next(labels.labelled(labelled, "brand"), None)
+        or details.brand(outline),
         "description": _description(evidence),
         "images": _images(evidence, name),
         "breadcrumbs": _breadcrumbs(evidence),

@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, urlsplit
 from beetools.core.currencies import LATIN_AMERICA
 from beetools.core.prices import read_currency
 from beetools.mine.auto.claims import Claim, amount, plain
+from beetools.mine.auto.phrases.money import PRICE_LABEL
 from beetools.mine.auto.stock import declared_stock
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ class Head:
 
     def claim(self) -> Claim:
         listed_price, sale_price = (
-            amount(self._tag("price:amount", "price")),
+            amount(self._tag("price:amount", "price") or self._twitter_price()),
             amount(self._tag("sale_price:amount")),
         )
         former = amount(self._tag("original_price:amount", "price:standard_amount"))
@@ -87,6 +88,10 @@ class Head:
 
     def description(self) -> str | None:
         return plain(self.tags.get("og:description") or self.tags.get("description"))
+
+    def _twitter_price(self) -> str | None:
+        is_price = PRICE_LABEL.match(self.tags.get("twitter:label1", "").lower())
+        return self.tags.get("twitter:data1") if is_price else None
 
     def _tag(self, *names: str) -> str | None:
         contents = (

@@ -47,12 +47,18 @@ def labelled_values(outline: Outline) -> list[Labelled]:
     found = [
         value
         for index, run in outline.around_title(_BEFORE, _AFTER)
-        if len(run.text) <= 100
-        for text in _BREAK.split(run.text)
+        for text in _parts(run.text)
         if (match := _LABELLED.match(text.lower()))
         for value in _read(outline, index, text, match)
     ]
     return sorted(found, key=lambda value: (value.is_hidden, value.distance))
+
+
+def _parts(text: str) -> list[str]:
+    """Where a label may begin. A long text may end with one: "... and more. Item no: 7"."""
+    if len(text) <= 100:
+        return _BREAK.split(text)
+    return re.split(r"(?<=\w{4})[.!] ", text[-60:])[1:] if ":" in text[-40:] else []
 
 
 def _read(outline: Outline, index: int, text: str, match: re.Match[str]) -> Iterator[Labelled]:

@@ -26,14 +26,13 @@ SKU = 1 << 13
 BRAND = 1 << 14
 DESCRIPTION = 1 << 15
 GALLERY = 1 << 16
-SPECS = 1 << 17
+PRODUCT = 1 << 17  # the layout of a product's own page
 NAME = 1 << 18
 BUTTON = 1 << 19
 BUY = 1 << 20
 DISABLED = 1 << 21
 LINK = 1 << 22
 SOLD_OUT = 1 << 23  # named for that one state, so perhaps always in the page and shown by a style sheet
-PRODUCT = 1 << 24  # the layout of a product's own page
 
 ELSEWHERE = FRAME | OTHERS | REVIEWS | CRUMBS
 
@@ -62,7 +61,8 @@ _WORDS = {
     SIDE_AMOUNT: """shipping delivery postage freight saving savings save yousave installment installments
         instalment instalments monthly financing finance klarna afterpay affirm cuotas parcelas parcelamento
         unitprice priceunit perunit priceper grundpreis ecotax deposit coupon voucher points bonus reward
-        warranty insurance subtotal tierprice pricestier discountamount""",
+        warranty insurance subtotal tierprice pricestier discountamount
+        memberprice clubprice""",
     SOLD_OUT: "outofstock soldout oos nostock",
     STOCK: "stock instock availability inventory disponibilite disponibilidad",
     SKU: """sku productcode itemnumber productnumber articlenumber productreference ordernumber artnr artikul
@@ -70,8 +70,6 @@ _WORDS = {
     BRAND: "brand vendor manufacturer",
     DESCRIPTION: "description desc beschreibung descripcion descrizione",
     GALLERY: "gallery productimage productimages productmedia productphoto productphotos mainimage imagemain",
-    SPECS: """spec specs specification specifications attributes characteristics properties features
-        techspec datasheet additionalinformation""",
     NAME: "productname producttitle itemname itemtitle",
     BUTTON: "btn button",
     BUY: "addtocart addtobasket addtobag addcart buybutton buynow btnbuy buttoncart btncart",
@@ -106,7 +104,7 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 
 
 def own_roles(element: _Element) -> int:
-    roles = _BY_TAG.get(str(element.tag), 0)
+    roles = 0 if _ends_an_article(element) else _BY_TAG.get(str(element.tag), 0)
     for name, value in element.items():
         if name in ("class", "id") or name.startswith(_FOR_TESTS):
             roles |= _named_roles(value[:_LONGEST_NAMES])
@@ -127,6 +125,10 @@ def own_roles(element: _Element) -> int:
     return roles
 
 
+def _ends_an_article(element: _Element) -> bool:
+    return element.tag == "footer" and getattr(element.getparent(), "tag", "") in ("article", "form")
+
+
 @lru_cache(maxsize=8192)
 def _named_roles(names: str) -> int:
     roles = 0
@@ -139,5 +141,5 @@ def _named_roles(names: str) -> int:
             roles |= _BY_WORD.get(word, 0) | _BY_WORD.get(last + word, 0) | _BY_WORD.get(last_two + word, 0)
             last, last_two = word, last + word
     if "price" in names.lower():
-        roles |= PRICE
+        roles = (roles | PRICE) & ~REVIEWS  # "price-and-reviews"
     return roles & ~HIDDEN if roles & HIDDEN and _SHOWN_WHEN_WIDE.search(names) else roles

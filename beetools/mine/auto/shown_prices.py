@@ -42,6 +42,7 @@ class ShownPrice:
     is_net: bool = False
     is_labelled: bool = False
     is_hidden: bool = False
+    is_for_something_else: bool = False  # perhaps: the words before it do not call it a price
 
 
 @dataclass
@@ -85,6 +86,7 @@ def _classify(price: ShownPrice, outline: Outline) -> None:
     price.is_regular = bool(near & roles.REGULAR or money.REGULAR_PRICE.search(before))
     price.is_hidden = bool(outline.roles(price.element) & (roles.HIDDEN | roles.POPUP))
     price.is_labelled = bool(money.PRICE_LABEL.search(before))
+    price.is_for_something_else = len(before) > 6 and not price.is_labelled
     price.is_side_amount = bool(outline.near_roles(price.element) & roles.SIDE_AMOUNT)
     price.is_side_amount |= _is_called_side_amount(before, after, price)
     price.is_net = bool(money.NET.search(f"{before} {after[:22]}"))
@@ -98,7 +100,8 @@ def _is_called_side_amount(before: str, after: str, price: ShownPrice) -> bool:
         or (money.SAVING.search(words) and not price.is_labelled)  # "Price after discount"
         or money.PER_UNIT.search(f"{before} {after[:22]}")
         or money.BULK.search(text)
-        or before.endswith("+")
+        or money.BULK.search(before)
+        or (before.endswith("+") and not before[:1].isdigit())
         or "=" in text
     )
 
@@ -183,10 +186,12 @@ def _compare(prices: list[ShownPrice], outline: Outline) -> None:
     for low, high in reversed(pairs):
         if low.is_net and high.value <= low.value * _MOST_TAX and not high.is_former:
             leading, other = sorted((low, high), key=lambda price: price.index)
-            other.score = min(other.score, leading.score - 1)  # a shop leads with what its customers pay
+            if other.score < leading.score + 1:  # a shop leads with what its customers pay, or stresses it
+                other.score = min(other.score, leading.score - 1)
             continue
         is_close = outline.size(outline.shared_ancestor(low.element, high.element)) <= 25
         is_rival = is_close and len(low.text) <= 20 and low.score > high.score - 2.9
+        is_rival &= high.is_regular or not low.is_for_something_else
         if is_rival and (high.is_regular or not _is_current(high, outline)):
             high.score = min(high.score, low.score - 1)
             high.is_former |= high.is_regular

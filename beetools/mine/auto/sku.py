@@ -13,6 +13,7 @@ from beetools.mine.auto.roles import CHOICE, CRUMBS, ELSEWHERE, OTHERS, SKU
 
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku", "data-product-code")
 _CODE_AT_END = re.compile(r"(?:^|[:#№] ?|\. )([A-Za-z0-9][\w./-]{3,30}|\d[\d ]{5,15})$")
+_NUMBERED = re.compile(r"(?:\w+ )?# ?(\d{5,})")
 _MEASURE = re.compile(r"(?i)\d+[.,]\d\d|[\d.,x]+ ?(?:[kmc]?[glm]|ml|oz|gb|tb|pcs)")
 _NEAR = 30  # runs from the title
 _BEFORE, _AFTER = 200, 900
@@ -68,6 +69,7 @@ def _inferred(outline: Outline, claims: list[Claim], values: list[Labelled]) -> 
     declared_id = claimed(claims, "id")
     return (
         _in_named_element(outline)
+        or _after_number_sign(outline)
         or next(own_codes, None)
         or _in_order_form(outline)
         or next(((code, "the URL") for code in ids_in(outline.url)), None)
@@ -85,6 +87,14 @@ def _in_named_element(outline: Outline) -> Found | None:
             roles = outline.roles(owner)
             if not roles & (ELSEWHERE | CHOICE) and not outline.in_card(owner):
                 return word, "an element named for the SKU"
+    return None
+
+
+def _after_number_sign(outline: Outline) -> Found | None:
+    for _, (text, owner) in outline.around_title(5, 60):
+        number = _NUMBERED.fullmatch(text) if len(text) < 40 else None
+        if number and not outline.roles(owner) & (ELSEWHERE | CHOICE) and not outline.in_card(owner):
+            return number[1], 'the number after "#"'
     return None
 
 

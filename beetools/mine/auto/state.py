@@ -20,7 +20,7 @@ from beetools.mine.auto.stock import declared_stock
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_KEY_BEFORE = re.compile(r"""(?i)(?:name|title|handle|slug|url_?key)(\\?)["']?\s*:\s*\\?["']$""")
+_KEY_BEFORE = re.compile(r"""(?i)(?:name|title|handle|slug|url_?key)(\\?)["']?\s*:\s*\[?\\?["']$""")
 _BRACE = re.compile("[{}]")
 _REACH = 20_000  # characters before the name in which its object may begin
 _LONGEST_LITERAL = 6000  # for objects that are not JSON, which are slow to read
@@ -29,7 +29,7 @@ _MOST_OBJECTS = 8
 # Keys in lower case without underscores, the most telling first.
 _NAME = ("name", "title", "productname", "itemname", "displayname", "producttitle")
 _REDUCED = ("saleprice", "finalprice", "currentprice", "specialprice", "sellingprice", "displayprice")
-_PRICE = (*_REDUCED, "priceamount", "price", "productprice", "prices", "unitprice")
+_PRICE = (*_REDUCED, "priceamount", "price", "productprice", "prices", "pricerange", "unitprice")
 _FORMER = ("compareatprice", "regularprice", "listprice", "originalprice", "oldprice", "wasprice")
 _SKU = ("sku", "productsku", "skucode", "productcode", "itemnumber", "articlenumber", "reference")
 _STOCK = (
@@ -40,6 +40,7 @@ _STOCK = (
     "isavailable",
     "availability",
     "stockstatus",
+    "stocklevelstatus",
 )
 
 
@@ -125,6 +126,8 @@ def _price(data: dict[str, Any], keys: tuple[str, ...], unit: int) -> float | No
 
 
 def _stock(data: dict[str, Any]) -> str | None:
+    if isinstance(data.get("stock"), dict):
+        data = _folded(data["stock"]) | data
     value = next((data[key] for key in _STOCK if isinstance(data.get(key), bool | str)), None)
     if isinstance(value, bool):
         return IN_STOCK if value else OUT_OF_STOCK

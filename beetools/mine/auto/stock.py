@@ -11,7 +11,18 @@ from beetools.mine.auto.buy_button import BuyButton, controls
 from beetools.mine.auto.claims import IN_STOCK, OUT_OF_STOCK, Claim, Found, claimed
 from beetools.mine.auto.outline import Outline
 from beetools.mine.auto.phrases import buying
-from beetools.mine.auto.roles import BUTTON, BUY, CHOICE, ELSEWHERE, HIDDEN, LINK, POPUP, SOLD_OUT, STOCK
+from beetools.mine.auto.roles import (
+    BUTTON,
+    BUY,
+    CHOICE,
+    DISABLED,
+    ELSEWHERE,
+    HIDDEN,
+    LINK,
+    POPUP,
+    SOLD_OUT,
+    STOCK,
+)
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -24,6 +35,7 @@ _DECLARED = {
 }
 _BEFORE, _AFTER = 150, 220  # runs around the title
 _NEAR = 45
+_SIZE = re.compile(r"[X\d]*[SML]|\d\d?(?:[.,/]\d\d?)?")
 _MESSAGE = "the page's stock message"
 
 
@@ -52,6 +64,7 @@ class ShownStock:
     statement: str | None = None
     is_marked: bool = False  # the statement is on a button, labelled, or in an element named for stock
     is_status: bool = False  # it fills the place for the stock status, whatever that is
+    is_on_dead_button: bool = False
     is_sole: bool = False  # no other contradicts it
     mentions_sold_out: bool = False  # if only in a hidden message, which a script may reveal
 
@@ -60,7 +73,9 @@ def shown_stock(outline: Outline, button: BuyButton | None) -> ShownStock:
     messages = [
         message
         for message in _messages(outline, button)
-        if not outline.roles(message.element) & (ELSEWHERE | CHOICE) and not outline.in_card(message.element)
+        if not outline.roles(message.element) & (ELSEWHERE | CHOICE)
+        and not outline.in_card(message.element)
+        and not _is_about_one_size(outline, message)
     ]
     mentions_sold_out = any(message.stock == OUT_OF_STOCK for message in messages)
     weights = {message: weight for message in messages if (weight := _weight(outline, message, button))}
@@ -70,7 +85,8 @@ def shown_stock(outline: Outline, button: BuyButton | None) -> ShownStock:
     roles = outline.near_roles(best.element)
     is_status = best.is_labelled or roles & (STOCK | SOLD_OUT | BUTTON | LINK) == STOCK
     is_sole = len({message.stock for message in weights}) == 1
-    return ShownStock(best.stock, weights[best] > 2, is_status, is_sole, mentions_sold_out)
+    is_on_dead_button = roles & (BUTTON | DISABLED) == BUTTON | DISABLED
+    return ShownStock(best.stock, weights[best] > 2, is_status, is_on_dead_button, is_sole, mentions_sold_out)
 
 
 def _messages(outline: Outline, button: BuyButton | None) -> Iterator[_Message]:
@@ -85,7 +101,8 @@ def _messages(outline: Outline, button: BuyButton | None) -> Iterator[_Message]:
 
 
 def _message(outline: Outline, index: int, text: str, element: _Element) -> _Message | None:
-    if label := buying.STOCK_LABEL.match(text):
+    label = buying.STOCK_LABEL.match(text)
+    if label and (label[0].endswith((":", "：")) or element.tag in ("th", "td", "dt")):
         following = "".join(run.text for run in outline.runs[index + 1 : index + 2])
         value = text[label.end() :].strip() or following[:90].lower()
         stock = OUT_OF_STOCK if buying.NONE.fullmatch(value) else _stated_stock(value)
@@ -97,6 +114,15 @@ def _message(outline: Outline, index: int, text: str, element: _Element) -> _Mes
     if (stock := _stated_stock(text)) and element.tag != "label" and not buying.NOT_ABOUT_STOCK.search(text):
         return _Message(stock, index, element)
     return None
+
+
+def _is_about_one_size(outline: Outline, message: _Message) -> bool:
+    """As in a list of "S: sold out", "M", "L"."""
+    if message.is_labelled or not 0 < message.run < len(outline.runs):
+        return False
+    text, owner = outline.runs[message.run - 1]
+    is_size = _SIZE.fullmatch(text)
+    return bool(is_size) and outline.shared_ancestor(owner, message.element).tag in ("li", "label", "button")
 
 
 def _weight(outline: Outline, message: _Message, button: BuyButton | None) -> int:
@@ -117,7 +143,8 @@ def availability(
     """Themes keep both messages in the page and templates hard-code InStock, so no one sign is enough."""
     declared = claimed(claims, "availability")
     can_buy = button is not None and button.is_enabled
-    is_beyond_doubt = shown.is_marked and shown.is_sole and (button is None or shown.is_status)
+    replaces_offer = button is None or shown.is_status or shown.is_on_dead_button
+    is_beyond_doubt = shown.is_marked and shown.is_sole and replaces_offer
     if shown.statement == OUT_OF_STOCK and not can_buy and (is_beyond_doubt or not declared):
         return OUT_OF_STOCK, _MESSAGE
     if shown.statement == IN_STOCK and shown.is_marked and can_buy:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from beetools.core.text import visible_text
 from beetools.mine.auto.claims import likeness
+from beetools.mine.auto.labels import without_label
 from beetools.mine.auto.outline import Outline
 from beetools.mine.auto.roles import CRUMBS, FRAME, HIDDEN, LINK, NAME, OTHERS, POPUP, REVIEWS
 
@@ -31,6 +32,8 @@ def heading_text(outline: Outline, title: _Element, names: list[str]) -> str:
     text = visible_text(title)
     runs = outline.runs_in(title)
     if len(runs) > 1 and not any(text in name for name in names):
+        if without_label(runs[-1].text) != runs[-1].text:
+            return text.removesuffix(runs[-1].text).strip()
         longest = max((run.text for run in runs), key=len)
         if len(longest) * 5 >= len(text) * 3 and any(name.startswith(longest) for name in names):
             return longest

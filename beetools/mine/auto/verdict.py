@@ -15,6 +15,7 @@ from beetools.mine.auto.roles import PRODUCT, REVIEWS
 _ARTICLES = frozenset({"article", "newsarticle", "blogposting", "recipe", "faqpage"})
 _LISTINGS = frozenset({"collectionpage", "searchresultspage", "offercatalog"})
 _NOT_PRODUCT_SLUG = re.compile(r"(?i)cart|basket|checkout|wishlist|search|warenkorb|panier|carrito")
+_PRODUCT_URL = "the URL of a product"
 _MANY = 4
 _UNMISTAKABLE = 6.0  # the score of a price
 _FARTHEST_IN_ARTICLE = 60  # runs from the title to the buy button
@@ -95,11 +96,11 @@ def _visible_verdict(evidence: Evidence) -> tuple[bool, str]:
             return False, "it offers several products and none is the main one"
         if not is_article or abs(evidence.button.index - evidence.outline.anchor) <= _FARTHEST_IN_ARTICLE:
             return True, "its heading has a price and a buy button"
+    if not is_article and _has_declared_offer(evidence):
+        return True, "its data has a price for the product of its heading"
     is_doubtful = is_article or _looks_like_a_listing(evidence)
-    if score >= PLAUSIBLE and signs:
-        is_clear = score >= CONVINCING and (not is_doubtful or _is_beside_title(evidence))
-        if len(signs) >= 1 + (not is_clear and is_doubtful) + (is_article and score < CONVINCING):
-            return True, "its heading has a price and " + " and ".join(signs)
+    if score >= PLAUSIBLE and len(signs) >= _signs_needed(evidence, is_doubtful, signs):
+        return True, "its heading has a price and " + " and ".join(signs)
     if score >= _UNMISTAKABLE and not is_doubtful and len(_current_prices(evidence)) == 1:
         return True, "its heading has one price, which is named as such"
     if len(signs) >= (3 if is_article or (is_doubtful and not evidence.stock.is_marked) else 2):
@@ -109,6 +110,24 @@ def _visible_verdict(evidence: Evidence) -> tuple[bool, str]:
     if evidence.state and evidence.state.prices and not is_article:
         return True, "a script holds a priced product of the page's name"
     return False, "it has no product markup, and no price with a way to buy near its heading"
+
+
+def _signs_needed(evidence: Evidence, is_doubtful: bool, signs: list[str]) -> int:
+    """How many it takes, beside a price, to make a product's page."""
+    if _best_score(evidence) >= CONVINCING:
+        return 2 if is_doubtful and not _is_beside_title(evidence) else 1
+    if _is_article(evidence):
+        return 3
+    is_weak = signs == [_PRODUCT_URL] and not _is_prominent(evidence)  # posts have numbered URLs too
+    return 2 if is_doubtful or is_weak else 1
+
+
+def _has_declared_offer(evidence: Evidence) -> bool:
+    """The price is not shown yet, as a script would fill it in."""
+    priced = [claim for claim in evidence.claims if claim.prices and not claim.is_range]
+    if evidence.button and evidence.button.copies < 3:
+        return any(not claim.get("name") or evidence.is_about(claim) for claim in priced)
+    return any(claim is evidence.state and claim.get("sku") for claim in priced)
 
 
 def _is_article(evidence: Evidence) -> bool:
@@ -171,6 +190,7 @@ def _signs(evidence: Evidence) -> list[str]:
     """What a product's page has besides a price."""
     has_price = _best_score(evidence) >= PLAUSIBLE
     has_more = has_price or evidence.printed_id or evidence.head.says_product  # error pages say "unavailable"
+    is_offered = has_price or evidence.stock.is_marked or _has_code(evidence)
     signs = {
         "the OpenGraph type of a product": evidence.head.says_product,
         "a stock message": evidence.stock.is_marked or bool(evidence.stock.statement and has_more),
@@ -179,7 +199,6 @@ def _signs(evidence: Evidence) -> list[str]:
         "a buy button": evidence.button is not None,
         "a product in a script": evidence.state is not None,
         "the layout of a product's page": _is_laid_out_as_product(evidence),
-        "the URL of a product": (has_price or evidence.stock.is_marked)
-        and is_product_like(evidence.page.url),
+        _PRODUCT_URL: is_offered and is_product_like(evidence.page.url),
     }
     return [sign for sign, is_there in signs.items() if is_there]

@@ -75,11 +75,11 @@ IN_STOCK = any_of(
 STOCK_LABEL = any_of(
     r"""
     availability|(?:in )?stock(?: status)?|status|verfügbarkeit|disponibilit[éà]|disponibilidade?|dostępność
-    dostupnos[tť]|voorraad|stok durumu|наличие|наявність|在庫|[库庫]存
+    dostupnos[tť]|voorraad|stok durumu|наличие|наявність|在庫|[库庫]存|tình trạng
     """,
-    r"(?:{}) ?[:：]",
+    r"(?:{})(?: ?[:：]|$)",
 )
-NONE = any_of(r"no|none|0|nein|non|não|nie|нет|なし|×", r"(?:{})\W*")
+NONE = any_of(r"no|none|0|nein|non|não|nie|brak|yok|нет|なし|×", r"(?:{})\W*")
 
 # "Image not available" and "Tell me if it is sold out" are not about the stock of this product.
 NOT_ABOUT_STOCK = any_of(

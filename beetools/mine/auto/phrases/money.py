@@ -7,6 +7,7 @@ SIDE_AMOUNT = any_of(
     r"""
     shipping|deliver|postage|p&p|orders?\b|over\b|spend|coupon|voucher|gift card|cashback|points|month|/ ?mo\b
     week|payments?\b|instal?lment|interest|financ|credit|deposit|warranty|protection|fees?\b|subtotal|emi\b
+    members?\b|subscri|trade-in|boleto|havale
     ^tax\b|^vat\b|approx|versand|liefer(?!bar)|monat|raten|gutschein|pfand|livraison|frais|(?<=\w )dès|mois
     éco-?part|env[ií]o|despacho|cuotas?|meses|al mes|frete|portes|parcela|juros|spedizion|mese|rate\b
     verzend|bezorg|maand|dostaw|wysyłk|rat[ay]?\b|doprav|splátk|szállítás|livrare|kargo|taksit|frakt|fragt
@@ -54,7 +55,11 @@ NET = any_of(
 
 # The price of one of several: pieces or instalments.
 BULK = any_of(
-    r"\d ?[x×] ?(?:de )?(?:r?\$|[£€])? ?\d+[.,]\d\d|\d+ or more|buy \d+ for|ab \d+ st|от \d+ шт", WORD_STARTS
+    r"""
+    \d ?[x×] ?(?:de )?(?:r?\$|[£€])? ?\d+[.,]\d\d|^(?:[2-9]|\d\d+) ?\+$|\d+ or more|buy \d+ for|ab \d+ st
+    от \d+ шт
+    """,
+    WORD_STARTS,
 )
 
 FORMER_PRICE = any_of(
@@ -71,7 +76,7 @@ REGULAR_PRICE = any_of(r"regular|reg\.|original|normal|habituel|^de:?$|通常価
 
 PRICE_LABEL = any_of(
     r"""
-    price|now\b|preis|prix|precio|preço|^por:|prezzo|prijs|pris|cena|cijena|ár\b|pre[țt]\b|fiyat|hinta|kaina
+    price|now\b|sale\b|preis|prix|precio|preço|^por:|prezzo|prijs|pris|cena|cijena|ár\b|pre[țt]\b|fiyat|hinta|kaina
     τιμή|цена|ціна|стоимость|価格|[价價]|가격|판매가|السعر|قیمت|מחיר|giá|harga|ราคา
     """,
     WORD_STARTS,
