@@ -8,12 +8,24 @@ from typing import Any
 from beetools.core.json_text import without_surrogates
 
 _DEEPEST_NESTING = 40
+_JSON_START = re.compile(r"(?:\s|//.*)*+\{")
+# What a line that cannot be read may show, mostly from having been pasted.
+_SLIPS = (
+    (r"^\s*```", "remove the lines with ```, which belong to Markdown"),
+    ("[“”‘’]", "use straight quotes"),
+    (
+        "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]",
+        "the line has a no-break or invisible space; use a plain one",
+    ),
+    (r"^\s*//", "a comment starts with #"),
+    (r"[{,]\s*$", "a table in { } must fit on one line"),
+)
 
 
 def parse(text: str) -> dict[str, Any]:
     """Raises ValueError. No TOML document starts with a brace, so the text tells which it is."""
     try:
-        data = _parse_json(text) if text.lstrip().startswith("{") else _parse_toml(text)
+        data = _parse_json(text) if _JSON_START.match(text) else _parse_toml(text)
     except RecursionError:
         raise ValueError("nested too deeply") from None
     return dict(_as_json(data, 0))
@@ -33,9 +45,7 @@ def _advice(message: str, text: str) -> str:
         return "; put a regex or a Windows path in 'single quotes'"
     place = re.search(r"at line (\d+)", message)
     line = "".join(text.split("\n")[int(place[1]) - 1 :][:1]) if place else ""
-    if re.search("[“”‘’]", line):
-        return "; use straight quotes"
-    return "; a table in { } must fit on one line" if line.rstrip().endswith(("{", ",")) else ""
+    return next((f"; {advice}" for sign, advice in _SLIPS if re.search(sign, line)), "")
 
 
 def _parse_json(text: str) -> Any:
@@ -44,9 +54,17 @@ def _parse_json(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise ValueError(
-            f"not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno})"
-        ) from None
+        place = f"at line {error.lineno}, column {error.colno}"
+        raise ValueError(f"not valid JSON: {error.msg} ({place}){_json_advice(text, error.pos)}") from None
+
+
+def _json_advice(text: str, position: int) -> str:
+    before, after = text[:position].rstrip(), text[position:]
+    if after.startswith(("//", "/*", "#")):
+        return "; JSON has no comments, but TOML does"
+    return (
+        "; remove the comma after the last item" if before.endswith(",") and after[:1] in ("}", "]") else ""
+    )
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -21,8 +21,8 @@ def priority(path):
 
 NO_GOODS = """
     /cart /cart/ /cart.php /en-gb/basket/ /de/de/warenkorb /shop/checkout/step1 /checkout/cart/ /cart/add?id=4
-    /account /account/login?return_url=%2F /accounts/login/ /my-account/lost-password/ /customer/account/create/
-    /login /user/login /hardware/login?next=/x /wp-login.php?action=register /wishlist /wish-list/share/12
+    /account/login?return_url=%2F /accounts/login/ /my-account/lost-password/ /customer/account/create/
+    /account /login /user/login /hardware/login?next=/x /wp-login.php?action=register /wishlist /wish-list/share/12
     /wishlist/index/add/product/5/ /checkout/cart/add/uenc/aHR0/product/5/ /catalog/product_compare/index/
     /product/mug/?add-to-cart=12 /shop/?add_to_wishlist=3 /p/12/add-to-cart /catalogue/mug_1/reviews/add/
     /index.php?route=account/login /index.php?route=checkout/cart /index.php?route=product%2Fcompare
@@ -66,7 +66,10 @@ def test_products_categories_and_pagers_are_followed_whatever_they_are_called(pa
         ("/list?page=2&sort=price", "/list?page=2"),
         ("/collections/mugs?sort_by=price-ascending&filter.v.price.gte=5", "/collections/mugs"),
         ("/shop/page/2/?orderby=price&filter_color=red&query_type_color=or&min_price=1", "/shop/page/2/"),
-        ("/mugs.html?p=3&product_list_order=name&product_list_dir=desc&price=10-20&color=49", "/mugs.html?p=3"),
+        (
+            "/mugs.html?p=3&product_list_order=name&product_list_dir=desc&price=10-20&color=49",
+            "/mugs.html?p=3",
+        ),
         ("/3-mugs?order=product.price.asc&page=2", "/3-mugs?page=2"),
         ("/mugs?srule=price-low&prefn1=size&prefv1=M&start=24", "/mugs?start=24"),
         ("/index.php?path=20&sort=p.price&order=ASC", "/index.php?path=20"),
