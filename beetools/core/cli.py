@@ -62,6 +62,19 @@ class Parser(argparse.ArgumentParser):
             self._intermixing = False
 
 
+def database_verbs(parser: Parser) -> Callable[..., Parser]:
+    """Gives the function that adds a verb whose first argument is the database."""
+    verbs = parser.add_subparsers(metavar="VERB", required=True, parser_class=Parser)
+
+    def add(name: str, run: Callable[[argparse.Namespace], int], summary: str, **defaults: int) -> Parser:
+        verb = verbs.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        verb.add_argument("db", metavar="DB", help="an SQLite file or a postgresql:// URL")
+        verb.set_defaults(run=run, **defaults)
+        return verb
+
+    return add
+
+
 def assignment(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not (name and equals):
@@ -94,6 +107,11 @@ def say(text: str) -> None:
     """One write to stderr, so that the stages of a pipeline do not mix their lines."""
     over_progress_bar = CLEAR_LINE if os.isatty(2) else ""
     write_stderr(f"{over_progress_bar}{printable(text)}\n")
+
+
+def show_bar(text: str) -> None:
+    """Over the last one, and cut to the terminal's width, as a wrapped line could not be redrawn."""
+    write_stderr(CLEAR_LINE + text[: (os.get_terminal_size(2).columns or 80) - 1])
 
 
 def write_stderr(text: str) -> None:

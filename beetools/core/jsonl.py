@@ -9,6 +9,7 @@ import select
 import signal
 import stat
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import NoReturn
 
@@ -21,6 +22,9 @@ log = logging.getLogger(__name__)
 
 STDIN, STDOUT = 0, 1
 _PIPE_BYTES = 1 << 20
+_GATHERING_SECONDS = 0.03
+_BUSY_GAP = 0.002
+_LARGEST_GATHERING = 500
 _TERMINAL_CONTROLS = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -41,16 +45,39 @@ class Input:
         for batch in self.batches():
             yield from batch
 
-    def batches(self) -> Iterator[list[Record]]:
-        """All the records that are ready, each time. Flush your output before asking for more."""
+    def batches(self, patience: Callable[[], float | None] = lambda: None) -> Iterator[list[Record]]:
+        """All the records that are ready, each time. Flush your output before asking for more.
+
+        A batch is empty only when nothing came within the seconds that `patience` gave.
+        """
         if os.isatty(self._fd):
             log.info("reading from the terminal; end with Ctrl-D")
         splitter = RecordSplitter()
-        while chunk := self._read():
-            if batch := self._checked(splitter.feed(chunk)):
+        while True:
+            seconds = patience()
+            if seconds is not None and not select.select([self._fd], [], [], seconds)[0]:
+                yield []
+            elif not (chunk := self._read()):
+                break
+            elif batch := self._checked(splitter.feed(chunk)):
                 yield batch
         if batch := self._checked(splitter.finish()):
             yield batch
+
+    def gathered_batches(self) -> Iterator[list[Record]]:
+        """For a stage that commits each batch: while records come thick and fast, it waits for more."""
+        gathered: list[Record] = []
+        due_at, was_busy = 0.0, False
+        for batch in self.batches(lambda: max(due_at - time.monotonic(), 0) if gathered else None):
+            now = time.monotonic()
+            if not gathered:
+                due_at = now + _GATHERING_SECONDS * (was_busy or now < due_at + _BUSY_GAP)
+            gathered += batch
+            if gathered and (now >= due_at or len(gathered) >= _LARGEST_GATHERING):
+                yield gathered
+                gathered, was_busy, due_at = [], len(gathered) > 1, time.monotonic()
+        if gathered:
+            yield gathered
 
     def _read(self) -> bytes:
         while True:
@@ -161,3 +188,20 @@ def stop_when_output_closes() -> None:
         main_thread = threading.get_ident()
         signal.signal(signal.SIGUSR1, stop)
         threading.Thread(target=watch, daemon=True).start()
+
+
+@contextlib.contextmanager
+def while_blocked(report: Callable[[], None]) -> Iterator[None]:
+    """Calls `report` in the main thread, twice a second, for as long as a write takes."""
+
+    def on_alarm(*_: object) -> None:
+        report()
+        signal.setitimer(signal.ITIMER_REAL, 0.5)
+
+    signal.signal(signal.SIGALRM, on_alarm)
+    signal.setitimer(signal.ITIMER_REAL, 0.5)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        signal.setitimer(signal.ITIMER_REAL, 0)

@@ -74,6 +74,17 @@ def is_page(record: Record) -> bool:
     return "body" in record or "status" in record or "error" in record or "products" in record
 
 
+def is_missing(page: Record) -> bool:
+    """The shop itself says that there is no such page."""
+    return page.get("status") in (404, 410) and (page.get("error") or {}).get("kind", "http") == "http"
+
+
+def is_refused(page: Record) -> bool:
+    """It is our own limits that keep the page out, so it says nothing of the shop's health."""
+    error = page.get("error") or {}
+    return error.get("kind") in ("robots", "off_site", "content_type", "bad_url") and "retry_after" not in error
+
+
 def page_url(page: Record) -> str:
     """Where the page's content is from, after any redirects."""
     return str(page.get("final_url") or page["url"])
@@ -135,7 +146,7 @@ _SHAPES: dict[str, tuple[Callable[[object], bool], str]] = {
     **dict.fromkeys(
         ("form", "context", "headers", "error", "validators", "pace", "mined"), (_is(dict), "an object")
     ),
-    **dict.fromkeys(("seekers", "miners"), (_list_of(str), "a list of names")),
+    **dict.fromkeys(("seekers", "miners", "repeats"), (_list_of(str), "a list of names")),
     **dict.fromkeys(("links", "products", "problems"), (_list_of(dict), "a list of objects")),
     "body": (_is(str, UnreadBody), "a string"),
     "revisit_interval": (_is_interval, "a length of time or a pair of them"),

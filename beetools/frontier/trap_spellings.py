@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from beetools.frontier.trap_urls import is_token
 
+_LARGEST_SAMPLE = 60
 _PIECE = re.compile(r"([/?&;])")
 _PAGER_PARAMETER = re.compile(r"(?i)(?:page\w*|pg|seite|pagina|start|offset)=")
 _LOCALE = re.compile(r"/[a-z]{2}(?:[-_][a-zA-Z]{2})?(?=/)")
@@ -20,8 +21,9 @@ class Spelling:
             pair for pair in page_url.partition("?")[2].split("&") if _PAGER_PARAMETER.match(pair)
         }
         self._own_way = _without_locale(page_url)
+        sample = link_urls[:: len(link_urls) // _LARGEST_SAMPLE + 1]
         self._session_places = {
-            place for place, token in _tokens(page_url).items() if _is_session(place, token, link_urls)
+            place for place, token in _tokens(page_url).items() if _is_session(place, token, sample)
         }
 
     def plain(self, url: str) -> str:

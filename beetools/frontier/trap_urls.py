@@ -147,14 +147,14 @@ class Kin:
         moving: set[str] = set()
         fresh: set[tuple[str, str]] = set()
         offered: set[tuple[str, str]] = set()
-        for link in self._links:
-            for name, value in map(_split, filter(None, link["url"].partition("?")[2].split("&"))):
-                if (name, value) in self._pairs:
-                    continue
-                if link.get("once") or _is_nearby(own.get(name, ""), value):
-                    moving.add(name)
-                else:
-                    (fresh if is_token(value) and is_token(own.get(name, "")) else offered).add((name, value))
+        for pair, is_cursor in self._linked_pairs():
+            name, value = _split(pair)
+            if (name, value) in self._pairs:
+                continue
+            if is_cursor or _is_nearby(own.get(name, ""), value):
+                moving.add(name)
+            else:
+                (fresh if is_token(own.get(name, "")) and is_token(value) else offered).add((name, value))
         if len(fresh) <= _MOST_FRESH_TOKENS:
             moving |= {name for name, _ in fresh}
         else:
@@ -162,6 +162,10 @@ class Kin:
         offered |= {(name, value) for name, value in self._pairs if name not in moving}
         address = _NUMBER.sub("#", self._address) if self.moved else self._address
         return [address, *sorted(f"{name}={value}" for name, value in offered)]
+
+    def _linked_pairs(self) -> set[tuple[str, bool]]:
+        queries = ((link["url"].partition("?")[2], bool(link.get("once"))) for link in self._links)
+        return {(pair, is_cursor) for query, is_cursor in queries for pair in query.split("&") if pair}
 
 
 def relative_form(page_url: str, url: str) -> str:

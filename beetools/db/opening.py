@@ -1,0 +1,20 @@
+"""From the DB argument to an open database of today's format."""
+
+import re
+
+from beetools.core.errors import MissingExtra, UsageError
+from beetools.db.database import Database
+
+
+def open_database(name: str, *, may_create: bool = False) -> Database:
+    if name.lower().startswith(("postgresql://", "postgres://")):
+        try:
+            from beetools.db.postgres import Postgres
+        except ImportError:
+            raise MissingExtra("a postgresql:// database", "postgres") from None
+        return Postgres(name, may_create)
+    if scheme := re.match(r"[\w+]+://", name):
+        raise UsageError(f"{scheme[0]}...: the database must be a file or a postgresql:// URL, and come first")
+    from beetools.db.sqlite import SQLite
+
+    return SQLite(name, may_create)

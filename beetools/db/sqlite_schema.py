@@ -1,0 +1,54 @@
+"""The migrations, as sqlite-utils applies them."""
+
+from collections.abc import Callable
+
+from sqlite_utils import Database, Migrations
+
+from beetools.db import schema
+
+_MIGRATION_SET = "beetools"
+
+
+class _Builder:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def table(self, name: str, key: tuple[str, ...], columns: schema.Columns) -> None:
+        self._db.table(name).create(columns, pk=key if key[1:] else key[0])
+
+    def view(self, name: str, select: str) -> None:
+        self._db.create_view(name, select)
+
+    def run(self, sql: str) -> None:
+        self._db.execute(sql)
+
+    def member(self, json_column: str, name: str) -> str:
+        return f"json_extract({json_column}, '$.{name}')"
+
+    def moment(self, column: str) -> str:
+        return f"strftime('%Y-%m-%dT%H:%M:%SZ', {column}, 'unixepoch')"
+
+
+def _with_builder(migration: Callable[[schema.Builder], None]) -> Callable[[Database], None]:
+    return lambda db: migration(_Builder(db))
+
+
+def _migrations() -> Migrations:
+    migrations = Migrations(_MIGRATION_SET)
+    for migration in schema.MIGRATIONS:
+        migrations(name=migration.__name__)(_with_builder(migration))
+    return migrations
+
+
+def version_is_old(db: Database, name: str, may_create: bool) -> bool:
+    """An SQL dump keeps the list of applied migrations, but not the user_version."""
+    applied = len(Migrations(_MIGRATION_SET).applied(db))
+    version = applied and max(applied, db.execute("PRAGMA user_version").fetchone()[0])
+    return schema.needs_migrating(name, version, not applied and bool(db.schema), may_create)
+
+
+def migrate(db: Database, name: str) -> None:
+    """Inside a transaction. Another process may have been quicker."""
+    if version_is_old(db, name, may_create=True):
+        _migrations().apply(db)
+        db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")

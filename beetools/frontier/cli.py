@@ -1,0 +1,153 @@
+"""bee-frontier: the queue that closes the loop."""
+
+import argparse
+import logging
+import os
+import re
+from collections.abc import Callable
+from typing import NoReturn
+
+from beetools.core import cli
+from beetools.core.errors import DONE, INCOMPLETE, WRONG_USAGE, UsageError
+from beetools.core.jsonl import Input, Output, stop_when_output_closes, while_blocked
+from beetools.db.database import Database
+from beetools.db.opening import open_database
+from beetools.db.queue_facts import is_pass_open
+from beetools.frontier import status, upkeep
+from beetools.frontier.popping import DEFAULT_PATIENCE, Popping, Terms
+from beetools.frontier.progress import Progress
+from beetools.frontier.pushing import Pusher, check_pushed
+from beetools.frontier.seeding import seed, wait_until_due
+
+log = logging.getLogger(__name__)
+
+Upkeep = Callable[[Database, re.Pattern[str]], int]
+
+
+def build_parser() -> cli.Parser:
+    parser = cli.Parser(prog="bee-frontier", description="Keep the queue of a crawl.")
+    verb = cli.database_verbs(parser)
+
+    add = verb("seed", _seed, "go on with the open pass, or open one with what is due").add_argument
+    add("urls", nargs="*", metavar="URL", help="seeds in place of the rules' own")
+    add("--force", action="store_true", help="visit every known URL, due or not, without conditions")
+    add("--wait", action="store_true", help="wait until something is due")
+    add("--from", dest="lists", action="append", metavar="FILE", help="seeds from URLs, tasks or a CSV")
+    add("--seeker", dest="seekers", action="append", metavar="NAME", help="a seeker for the seeds")
+    add("--miner", dest="miners", action="append", metavar="NAME", help="a miner for the seeds")
+
+    add = verb("pop", _pop, "lease tasks and write them out", status_if_closed=INCOMPLETE).add_argument
+    add("--follow", action="store_true", help="go on until the pass is finished")
+    add("--max-pages", type=cli.whole_number(0), metavar="N", help="hand out at most N tasks")
+    add("--max-hop", type=cli.whole_number(0), metavar="N", help="hand out no task beyond hop N")
+    add("--max-time", type=cli.duration, metavar="T", help="hand out nothing after this time")
+    add("--patience", type=cli.duration, default=DEFAULT_PATIENCE, metavar="S", help="how long a task may stay out")
+    add("--share-hosts", action="store_true", help="let several pipelines fetch from one host at once")
+
+    verb("push", _push, "settle pages, queue links and write products", status_if_closed=INCOMPLETE)
+    verb("pending", _pending, "exit 0 while the pass is open, else 1", least_error_status=WRONG_USAGE)
+    verb("status", _status, "show how far the pass has come").add_argument("--json", action="store_true", help="as JSON")
+    for name, run, summary in (
+        ("list", _list, "write the known tasks with their state"),
+        ("retry", _keeping_up(upkeep.retry, "queued again"), "queue the failed tasks again"),
+        ("release", _keeping_up(upkeep.release, "released"), "end leases"),
+        ("drop", _keeping_up(upkeep.drop, "forgotten"), "forget tasks"),
+    ):
+        add = verb(name, run, summary).add_argument
+        add("pattern", nargs="?", type=_regex, default="", metavar="REGEX", help="only URLs that match")
+    return parser
+
+
+def _regex(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a regular expression: {error}') from None
+
+
+def _seed(args: argparse.Namespace) -> int:
+    from beetools.frontier.seeds import Seeds
+    from beetools.rules.load import load_rules
+
+    # With the secrets, so that a crawl which could not fetch is refused before it has begun.
+    rules = load_rules(args.rules, args.set, secrets=True)
+    seeds = Seeds(rules, args.seekers or [], args.miners or [])
+    for url in args.urls:
+        seeds.add_argument(url)
+    for path in args.lists or ():
+        seeds.add_list(path)
+    if not (args.urls or args.lists):
+        seeds.add_those_of_the_rules()
+    if not seeds.count and (args.lists or not ("://" in args.db or os.path.exists(args.db))):
+        raise UsageError("there is no seed; give a URL, a list with --from, or rules with a [[seed]] with -r")
+    with open_database(args.db, may_create=True) as db:
+        is_open = seed(db, rules, seeds.__iter__, args.force)
+        if not is_open:
+            log.info("%s", status.nothing_due(db))
+        while args.wait and not is_open:
+            wait_until_due(db)
+            is_open = seed(db, rules, seeds.__iter__, args.force)
+    return INCOMPLETE if seeds.bad_lines else DONE
+
+
+def _pop(args: argparse.Namespace) -> int:
+    terms = Terms(args.follow, args.share_hosts, args.patience, args.max_pages, args.max_hop, args.max_time)
+    output, is_terminal = Output(), os.isatty(2)
+    with open_database(args.db) as db:
+        stop_when_output_closes()
+        progress = Progress(db, is_terminal) if args.follow and not args.quiet else None
+        for tasks in Popping(db, terms).batches():
+            output.write_all(tasks)
+            if progress and (line := progress.update()):
+                cli.show_bar(line) if is_terminal else log.info("%s", line)
+        if progress and (summary := progress.summary()):
+            log.info("%s", summary)
+    return DONE
+
+
+def _push(args: argparse.Namespace) -> int:
+    records, output = Input(check_pushed), Output()
+    with open_database(args.db, may_create=True) as db:
+        stop_when_output_closes()
+        pusher = Pusher(db)
+        for batch in records.gathered_batches():
+            live = pusher.without_stale(batch)
+            if products := pusher.products_of(live):
+                with while_blocked(pusher.say_stalled), output.turn():
+                    output.end_torn_line()
+                    output.write_all(products)
+            pusher.settle(live)
+        pusher.sum_up()
+    return records.status
+
+
+def _pending(args: argparse.Namespace) -> int:
+    with open_database(args.db) as db:
+        return DONE if is_pass_open(db) else INCOMPLETE
+
+
+def _status(args: argparse.Namespace) -> int:
+    with open_database(args.db) as db:
+        facts = status.status(db)
+    Output().write_all([facts]) if args.json else Output().write_text(status.as_text(facts))
+    return DONE
+
+
+def _list(args: argparse.Namespace) -> int:
+    with open_database(args.db) as db, db.snapshot():
+        Output().write_all(upkeep.listing(db, args.pattern))
+    return DONE
+
+
+def _keeping_up(job: Upkeep, outcome: str) -> Callable[[argparse.Namespace], int]:
+    def run(args: argparse.Namespace) -> int:
+        with open_database(args.db) as db:
+            count = job(db, args.pattern)
+        log.log(logging.INFO if count or job is not upkeep.release else logging.DEBUG, "%d tasks %s", count, outcome)
+        return DONE
+
+    return run
+
+
+def main() -> NoReturn:
+    cli.run(build_parser())

@@ -1,0 +1,74 @@
+"""`seed`: going on with the open pass, or opening one with what is due."""
+
+from collections.abc import Callable, Iterable
+
+from beetools.core.errors import BeeError
+from beetools.core.records import Record
+from beetools.db.database import Database, chunks
+from beetools.frontier import revisits
+from beetools.frontier.linking import add_links
+from beetools.frontier.passes import in_a_pass
+from beetools.frontier.queue import Queue
+from beetools.frontier.rows import PASSES, PENDING
+from beetools.frontier.status import next_due
+from beetools.frontier.upkeep import follow_rules_edit
+from beetools.rules.model import Rules
+
+_FAR_FUTURE = 1e18
+_LONGEST_SLEEP = 60  # the wall clock goes on while a laptop sleeps
+
+
+def seed(db: Database, rules: Rules, seeds: Callable[[], Iterable[Record]], force: bool) -> bool:
+    """Is a pass open afterwards?"""
+
+    def work(queue: Queue, is_new: bool) -> bool:
+        _note_rules(queue, rules)
+        for chunk in chunks(seeds()):
+            add_links(queue, chunk, force)
+            if force:
+                _make_unconditional(queue)
+            queue.save()
+        if is_new or force:
+            _queue_due(queue, force)
+        return True
+
+    return bool(in_a_pass(db, work))
+
+
+def wait_until_due(db: Database) -> None:
+    """For the whole of the first task's interval, so that those visited just after it are due as well."""
+    due = next_due(db)
+    if due is None:
+        raise BeeError(f"{db.name}: nothing will ever be due; give a seed")
+    db.wait(min(due[0] + (1 - revisits.EARLY_SHARE) * due[1] - db.now(), _LONGEST_SLEEP))
+
+
+def _note_rules(queue: Queue, rules: Rules) -> None:
+    current = queue.current_pass
+    if rules.name is not None and rules.digest != current.rules:
+        if current.rules is not None:
+            follow_rules_edit(queue, rules)
+        current.rules, current.edited_pass = rules.digest, current.number
+        PASSES.update(queue.db, [current])
+
+
+def _make_unconditional(queue: Queue) -> None:
+    for task in list(queue.tasks.values()):
+        if task.state == PENDING and task.validators:
+            task.validators = None
+            queue.touch(task)
+
+
+def _queue_due(queue: Queue, force: bool) -> None:
+    """In the database itself, as there may be millions."""
+    due = "WHERE due_at <= ? AND pass_number < ?"
+    values = (_FAR_FUTURE if force else queue.now, queue.current_pass.number)
+    tally = f"SELECT host, COUNT(*), MAX(priority), MIN(hop) FROM tasks {due} GROUP BY host"
+    for rows in chunks(queue.db.stream(tally, *values)):
+        queue.hold(row[0] for row in rows)
+        for name, count, priority, hop in rows:
+            queue.count_pending(queue.hosts[name], count, priority, hop)
+        queue.save()
+    changes = f"state = '{PENDING}', pass_number = ?, attempts = 0, due_at = NULL"
+    changes += ", validators = NULL" if force else ""
+    queue.db.execute(f"UPDATE tasks SET {changes} {due}", queue.current_pass.number, *values)

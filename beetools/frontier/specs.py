@@ -1,0 +1,66 @@
+"""Between a task as a record and a task as a row."""
+
+from beetools.core import json_text
+from beetools.core.errors import BadRecord
+from beetools.core.records import Record, check_task, jobs_of, request_variant
+from beetools.core.urls import LONGEST_URL, host_of, normalise
+from beetools.frontier.rows import Task
+
+JOBS = ("seekers", "miners")
+
+Identity = tuple[str, str]
+
+_NOT_IN_SPEC = frozenset(
+    (
+        *("url", "hop", "priority", "once", "lastmod"),
+        *("lease", "attempt", "validators", "pace", "start_within", "skip"),
+        *("final_url", "status", "headers", "encoding", "body", "bytes", "file", "fetched_at", "error"),
+        *("links", "fingerprint", "products", "mined", "rules", "problems", "recorded", "repeats"),
+        *("state", "visited_at", "due_at", "last_error"),
+    )
+)
+
+
+def queueable(record: Record) -> Record:
+    """The task under the one spelling of its URL. Raises BadRecord."""
+    url = normalise(check_task(record)["url"])
+    if url is None:
+        raise BadRecord(f"not an http(s) URL: {record['url'][:100]}")
+    if len(url) > LONGEST_URL:
+        raise BadRecord(f"the URL is longer than {LONGEST_URL} characters: {url[:60]}...")
+    return record if url == record["url"] else record | {"url": url}
+
+
+def identity_of(record: Record) -> Identity:
+    return record["url"], request_variant(record)
+
+
+def spec_of(record: Record) -> Record:
+    return {key: value for key, value in record.items() if key not in _NOT_IN_SPEC and value is not None}
+
+
+def new_task(record: Record, pass_number: int) -> Task:
+    url, variant = identity_of(record)
+    hop, priority = record.get("hop") or 0, record.get("priority") or 0
+    spec = json_text.to_text(spec_of(record))
+    return Task(url, variant, host_of(url), spec, hop, priority, bool(record.get("once")), pass_number)
+
+
+def as_record(task: Task) -> Record:
+    record = {"url": task.url, "hop": task.hop, "priority": task.priority, **json_text.loads(task.spec)}
+    return record | {"once": True} if task.once else record
+
+
+def covers(task: Record, other: Record) -> bool:
+    """Does the task have all of the other's seekers and miners?"""
+    if jobs_of(task, "seekers") is None or jobs_of(other, "seekers") is None:
+        return jobs_of(task, "seekers") is None
+    return all(set(other.get(kind) or ()) <= set(task.get(kind) or ()) for kind in JOBS)
+
+
+def with_jobs_of_both(spec: Record, other: Record) -> Record:
+    if covers(spec, other):
+        return spec
+    if jobs_of(other, "seekers") is None:
+        return {key: value for key, value in spec.items() if key not in JOBS}
+    return spec | {kind: list(dict.fromkeys([*(spec.get(kind) or ()), *(other.get(kind) or ())])) for kind in JOBS}
