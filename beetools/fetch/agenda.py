@@ -3,6 +3,7 @@
 The time is an argument, and the caller does the locking.
 """
 
+import bisect
 import heapq
 import itertools
 import math
@@ -24,6 +25,9 @@ ACTIVE_HOSTS = 10_000
 _IDLE_HOSTS = 2000
 # Jobs that a host may have begun beyond its limit, and that wait elsewhere, as after a redirect.
 _AWAY_FROM_A_HOST, _AWAY_IN_ALL = 64, 2048
+# At a prompt host more threads would only fight over the interpreter, at half as much CPU again.
+# So a second request starts only if the first has taken this long.
+_HEAD_START = 0.005
 
 
 class Agenda:
@@ -42,11 +46,14 @@ class Agenda:
         return fits and len(self._active) < ACTIVE_HOSTS
 
     def next_time(self) -> float:
+        while self._due and self._due[0][0] != self._due[0][2].due_at:
+            heapq.heappop(self._due)
         return self._due[0][0] if self._due else math.inf
 
     def add(self, job: Job, now: float, slowdown: float = 0) -> None:
         host = self._host(job.turn.host, slowdown)
         self.unfinished += 1
+        job.place = next(self._order)
         if host.on_disk or (self._in_memory >= JOBS_IN_MEMORY and host.fresh):
             self._put_on_disk(host, job)
         else:
@@ -62,7 +69,7 @@ class Agenda:
             # Else a task that redirects could never finish at a host with a long delay.
             job.start_by = max(job.start_by, job.sent_at + host.pace.gap(turn.delay) * 2)
         job.turn = turn
-        host.resumed.insert(0 if turn.is_free else len(host.resumed), job)
+        bisect.insort(host.resumed, job, key=lambda job: (not job.turn.is_free, job.place))
         self.review(host, now)
 
     def take(self, now: float) -> Job | None:
@@ -83,6 +90,8 @@ class Agenda:
             host.busy -= 1
             if host.starting is job:
                 host.starting = None
+            if host.newest is job:
+                host.newest = None
             host.rested_at = host.pace.next_start(job.turn.delay)
             self.review(host, now)
 
@@ -115,6 +124,8 @@ class Agenda:
             return now
         if host.starting or host.busy >= job.turn.per_host:
             return job.start_by
+        if host.newest and host.promptness > 0:
+            return max(_earliest_start(job, host), host.newest_since + _HEAD_START)
         return _earliest_start(job, host)
 
     def _start(self, host: Host, now: float) -> Job:
@@ -123,6 +134,8 @@ class Agenda:
         if not job.refusal:
             job.held = host
             host.busy += 1
+            host.promptness -= host.newest is not None
+            host.newest, host.newest_since = job, now
             if host.pace.gap(job.turn.delay) and not job.turn.is_free:
                 host.starting = job
         return job

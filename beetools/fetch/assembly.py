@@ -39,7 +39,7 @@ class Assembly:
     save: Path | None = None
 
     def visits(self, deliver: Callable[[Record, Text | None], None]) -> Visits:
-        robots, scope = RobotsCache(self.crew.open), self.rules.scope()
+        robots, scope = RobotsCache(), self.rules.scope()
         clients = {}
         for name, fetcher in self.rules.fetchers.items():
             door = self._door(fetcher)

@@ -59,6 +59,7 @@ class _Connection(HTTPConnection):
     def _tunnel(self) -> None:
         this_thread.call.socket = self.sock
         super()._tunnel()
+        this_thread.call.socket.settimeout(this_thread.call.seconds_left())
 
     def request(self, method: str, url: str, *arguments: Any, **options: Any) -> None:
         """Sends the call's target, since urllib3 spoils good escapes in a URL that has a bad one."""

@@ -10,6 +10,7 @@ from beetools.fetch.agenda import Agenda
 from beetools.fetch.jobs import Gate, Job, Steps, Turn, clock
 
 _LOOK_FOR_ROOM_EVERY = 0.05
+_PROMPT_SECONDS, _SLOW_ANSWERS_FORGIVEN = 0.001, 3
 
 
 class Crew:
@@ -50,11 +51,14 @@ class Crew:
 
     def open(self, gate: Gate) -> None:
         with self._lock:
-            gate.is_open = True
-            for job in gate.waiting:
-                self._agenda.resume(job, job.turn, clock())
-            gate.waiting.clear()
+            self._open(gate)
             self._dispatch()
+
+    def _open(self, gate: Gate) -> None:
+        gate.is_open = True
+        for job in gate.waiting:
+            self._agenda.resume(job, job.turn, clock())
+        gate.waiting.clear()
 
     def note_sent(self, job: Job) -> None:
         host, job.sent_at = job.held, clock()
@@ -68,6 +72,8 @@ class Crew:
 
     def note_answer(self, job: Job, status: int, retry_after: float) -> None:
         host, is_refusal = job.held, status in (429, 503)
+        if host and not job.turn.is_free and clock() - (job.sent_at or 0) < _PROMPT_SECONDS:
+            host.promptness = _SLOW_ANSWERS_FORGIVEN
         if not (host and (is_refusal or retry_after or host.pace.slowdown)):
             return
         with self._lock:
@@ -144,6 +150,9 @@ class Crew:
     def _put_aside(self, job: Job, need: Turn | Gate | None) -> None:
         now = clock()
         self._agenda.release(job, now)
+        for gate in job.gates_to_open:
+            self._open(gate)
+        job.gates_to_open = ()
         if need is None:
             job.steps = None
             self._agenda.finish(job, now)

@@ -1,11 +1,17 @@
 """Why a task has nothing to use, and whether and when to try it again."""
 
+import logging
 import re
 import time
+import traceback
 from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
+from pathlib import Path
 
+from beetools.core.errors import BeeError
 from beetools.core.records import Record
+
+log = logging.getLogger(__name__)
 
 LONGEST_RETRY_AFTER = 24 * 3600
 _LONGEST_BACK_OFF = 600
@@ -33,6 +39,19 @@ class Failure(Exception):
             back_off = min(2 ** max(0, min(attempt, 20)), _LONGEST_BACK_OFF)
             error["retry_after"] = max(back_off, round(self.wait, 3))
         return error
+
+
+def as_failure(error: Exception) -> Failure:
+    """A reply that trips a fault of ours must cost one page, or it would stop the crawl at each try."""
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, BeeError):
+        raise error
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    # Without the error's own words, which could hold a secret.
+    message = f"unexpected {type(error).__name__} at {Path(place.filename).name}, line {place.lineno}"
+    log.warning("%s; please report this", message)
+    return Failure("connection", message, may_pass=False)
 
 
 def status_may_pass(status: int) -> bool:

@@ -49,12 +49,16 @@ class Job:
     task: Record
     turn: Turn  # the one that it holds, waits for or had last
     start_by: float = math.inf
+    place: int = 0  # in the input
     steps: Steps[Any] | None = None
     home: Host | None = None  # the host of its task, once it has begun
     held: Host | None = None
     sent_at: float | None = None  # of the request of this turn
     is_under_way: bool = False  # a request for the page itself has gone out
     refusal: Failure | None = None  # given in place of a turn
+
+    # Opened when it next pauses or ends, so that those who waited for it do not overtake it.
+    gates_to_open: tuple[Gate, ...] = ()
 
     def wait_for(self, turn: Turn) -> Steps[None]:
         if not (self.refusal or self._holds(turn)):
@@ -83,6 +87,9 @@ class Host:
     begun: int = 0  # unfinished jobs whose home this is, wherever they are now
     busy: int = 0
     starting: Job | None = None  # the delay counts from when its request leaves, so the next must wait
+    promptness: int = 0  # above 0 while it answers faster than we can handle the pages
+    newest: Job | None = None  # of the busy jobs
+    newest_since: float = 0
     due_at: float = math.inf  # of its entry in the agenda
     rested_at: float = -math.inf  # from then on it may be forgotten
 

@@ -1,5 +1,6 @@
 """Form login: before the first page, and again when the session lapses. One job logs in for all."""
 
+import contextlib
 import logging
 import math
 import threading
@@ -15,6 +16,7 @@ from beetools.rules.model import Login
 
 log = logging.getLogger(__name__)
 
+_ADVICE = "check the names and values in the login's form"
 _LOGINS_A_TASK = 2
 # A refused password is not tried again soon, lest the account be locked.
 _REFUSAL_HOLDS, _FAULT_HOLDS = 600, 0.9
@@ -33,30 +35,34 @@ class FormLogin:
         self._pages = {_page(self._url)}
         self._lock = threading.Lock()
         self._session = 0  # counts the logins
+        self._has_worked = False
         self._under_way: Gate | None = None
         self._failure: Failure | None = None
         self._failure_holds_until = self._forbidden_counts_from = -math.inf
         self._form_is_a_sign: bool | None = None  # some shops show it to members too
 
     def fetch(self, trip: Trip, request: Request) -> Steps[Reply]:
-        if not trip.is_named(request.url) or self._is_login_page(request.url):
-            return (yield from trip.follow(request, self._read))
-
         def check(following: Request) -> None:
-            if self._is_login_page(following.url):
+            # Much else leads to a home page, so there only its form tells of a lapse.
+            if self._is_login_page(following.url) and any(_page(following.url)[1:]):
                 raise _SentToLogin
             trip.check_scope(following)
 
-        session = 0
+        session = (yield from self._session_after(0, trip)) if trip.is_named(request.url) else 0
+        if not session or self._is_login_page(request.url):
+            return (yield from trip.follow(request, self._read))
         for logins in range(_LOGINS_A_TASK + 1):
-            session = yield from self._session_after(session, trip)
-            try:
+            if logins:
+                session = yield from self._session_after(session, trip)
+            with contextlib.suppress(_SentToLogin):
                 reply = yield from trip.follow(request, self._read, check)
-            except _SentToLogin:
-                continue
-            if not self._shows_lapse(reply, is_after_new_login=logins > 0):
-                return reply
-        raise Failure("blocked", "sent to the login page again just after logging in; check the login's form")
+                if not self._shows_lapse(reply, is_after_new_login=logins > 0):
+                    self._has_worked = True
+                    return reply
+        failure = Failure("blocked", f"sent back to the login page; {_ADVICE}", may_pass=self._has_worked)
+        if not self._has_worked:
+            self._give_up(failure)
+        raise failure
 
     def _is_login_page(self, url: str) -> bool:
         """Where the query picks the page, as in "index.php?route=login", it has to agree too."""
@@ -102,15 +108,18 @@ class FormLogin:
         except Failure as failure:
             if failure.kind == "deferred":
                 raise
-            self._failure = failure
-            self._failure_holds_until = clock() + (_FAULT_HOLDS if failure.may_pass else _REFUSAL_HOLDS)
-            if not failure.may_pass:
-                log.error("cannot log in at %s: %s", host_of(self._url), failure.message)
+            self._give_up(failure)
         finally:
             with self._lock:
-                gate, self._under_way = self._under_way, None
-            assert gate
-            trip.client.crew.open(gate)
+                assert self._under_way
+                trip.job.gates_to_open += (self._under_way,)
+                self._under_way = None
+
+    def _give_up(self, failure: Failure) -> None:
+        if not (failure.may_pass or self._failure):
+            log.error("cannot log in at %s: %s", host_of(self._url), failure.message)
+        self._failure_holds_until = clock() + (_FAULT_HOLDS if failure.may_pass else _REFUSAL_HOLDS)
+        self._failure = failure
 
     def _log_in(self, trip: Trip) -> Steps[None]:
         def check(request: Request) -> None:
@@ -132,7 +141,7 @@ class FormLogin:
             raise answer.as_failure()
         if is_back_at_form and (answer.status >= 400 or forms.asks_for_password(answer, self._values)):
             why = "the form came back" if answer.is_success else answer.as_failure().message
-            raise Failure("blocked", f"{why}; check the names and values in the login's form", may_pass=False)
+            raise Failure("blocked", f"{why}; {_ADVICE}", may_pass=False)
 
 
 def _page(url: str) -> tuple[str, str, frozenset[str]]:

@@ -27,11 +27,20 @@ def page_reader(max_size: int, any_type: bool = False) -> Reader:
         if not (any_type or is_text or media.is_vague_type(media_type)):
             raise _unwanted(media_type)
         chunks = _chunks(incoming, reply, max(max_size, SITEMAP_BYTES))
-        if not any_type:
-            chunks = _as_text(chunks, media_type, is_text)
+        chunks = _as_file(chunks) if any_type else _as_text(chunks, media_type, is_text)
         return _fill(reply, chunks, max_size)
 
     return read
+
+
+def _as_file(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Only a sitemap is unpacked, so that a crawl which saves files can still read it."""
+    start, chunks = peek(chunks, 4096)
+    if start.startswith(GZIP_MAGIC):
+        with contextlib.suppress(Failure):
+            if media.is_sitemap(next(gunzipped(iter([start])))):
+                return gunzipped(chunks)
+    return chunks
 
 
 def _as_text(chunks: Iterator[bytes], media_type: str, is_text: bool) -> Iterator[bytes]:
@@ -49,16 +58,16 @@ def _unwanted(what: str) -> Failure:
 
 
 def _fill(reply: Reply, chunks: Iterator[bytes], max_size: int) -> None:
-    length = reply.headers.get("content-length", "")
+    """A limit that the user has set holds for sitemaps too."""
+    length = "" if "content-encoding" in reply.headers else reply.headers.get("content-length", "")
     announced = int(length) if length.isdecimal() and len(length) < 19 else 0
-    limit = max_size
-    for chunk in chunks:
+    most = SITEMAP_BYTES if max_size == Fetcher.max_size else max_size
+    for chunk in filter(None, chunks):
         reply.body.add(chunk)
-        if reply.body.size > limit or (announced > limit and "content-encoding" not in reply.headers):
-            may_grow = limit == max_size == Fetcher.max_size and media.is_sitemap(reply.body.start())
-            if not may_grow:
+        if max(reply.body.size, announced) > max_size:
+            limit = most if media.is_sitemap(reply.body.start()) else max_size
+            if reply.body.size > limit or announced > most:
                 raise too_large(limit)
-            limit = SITEMAP_BYTES
 
 
 def too_large(limit: int) -> Failure:

@@ -11,7 +11,7 @@ from typing import Any
 from beetools.core.durations import show_duration
 from beetools.core.saved_text import wide_encoding
 from beetools.fetch.failure import Failure, status_may_pass
-from beetools.fetch.jobs import Gate, Steps, clock
+from beetools.fetch.jobs import Gate, Job, Steps, clock
 from beetools.fetch.messages import Incoming, Reply
 from beetools.fetch.reading import read_in_passing, read_start
 
@@ -97,14 +97,13 @@ def _text(content: bytes) -> str:
 class RobotsCache:
     """Has each robots.txt fetched by one job while the others wait, and keeps those used last."""
 
-    def __init__(self, open_gate: Callable[[Gate], None]) -> None:
-        self._open_gate = open_gate
+    def __init__(self) -> None:
         self._known: OrderedDict[tuple[str, str], Robots] = OrderedDict()
         self._loading: dict[tuple[str, str], Gate] = {}
         self._size = 0
         self._lock = threading.Lock()
 
-    def get(self, origin: str, agent: str, load: Callable[[str], Steps[Robots]]) -> Steps[Robots]:
+    def get(self, job: Job, origin: str, agent: str, load: Callable[[str], Steps[Robots]]) -> Steps[Robots]:
         key, asked_at = (origin, agent), clock()
         while True:
             with self._lock:
@@ -122,8 +121,7 @@ class RobotsCache:
             return robots
         finally:
             with self._lock:
-                gate = self._loading.pop(key)
-            self._open_gate(gate)
+                job.gates_to_open += (self._loading.pop(key),)
 
     def _keep(self, key: tuple[str, str], robots: Robots) -> None:
         with self._lock:

@@ -6,7 +6,7 @@ import time
 from collections import OrderedDict
 
 from beetools.core.urls import host_of
-from beetools.fetch.failure import Failure
+from beetools.fetch.failure import Failure, as_failure
 from beetools.fetch.jobs import Job, Steps, Turn
 from beetools.fetch.messages import Reply, Request
 from beetools.fetch.reading import page_reader, too_large
@@ -59,7 +59,10 @@ class Subrequests:
         if self._count > MOST_REQUESTS:
             raise Failure("too_large", f"the page makes more than {MOST_REQUESTS} requests")
         turn = Turn(host_of(request.url), fetcher.delay, fetcher.per_host)
-        job, outcome = Job(self._trip.job.task, turn, is_under_way=True), asyncio.Future[Reply | Failure]()
+        job, outcome = (
+            Job(self._trip.job.task, turn, place=self._trip.job.place, is_under_way=True),
+            asyncio.Future[Reply | Failure](),
+        )
         job.steps = self._steps(job, request, outcome)
         self._jobs.add(job)
         self._trip.client.crew.add_errand(job)
@@ -82,8 +85,8 @@ class Subrequests:
         result: Reply | Failure
         try:
             result = yield from trip.follow(request, read, self._check_scope)
-        except Failure as failure:
-            result = failure
+        except Exception as error:
+            result = as_failure(error)
         outcome.get_loop().call_soon_threadsafe(outcome.set_result, result)
 
     def _check_scope(self, request: Request) -> None:

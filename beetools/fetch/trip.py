@@ -60,7 +60,7 @@ class Trip:
         origin = url[: url.index("/", 8)]
         crawl_delay = None
         if client.fetcher.robots and url[len(origin) :] != "/robots.txt":
-            rules = yield from client.robots.get(origin, client.agent, self._load_robots)
+            rules = yield from client.robots.get(self.job, origin, client.agent, self._load_robots)
             if not request.is_secret:
                 rules.check(url)
             crawl_delay = None if client.is_replay else rules.crawl_delay

@@ -10,7 +10,7 @@ from beetools.core.records import Record
 from beetools.core.urls import host_of, without_credentials, without_noise
 from beetools.fetch.body import Text
 from beetools.fetch.client import Client
-from beetools.fetch.failure import Failure
+from beetools.fetch.failure import Failure, as_failure
 from beetools.fetch.jobs import Job, Steps, Turn, clock
 from beetools.fetch.messages import Reply, Request, header_text, is_secret
 from beetools.fetch.task_request import first_request, target_of
@@ -64,9 +64,9 @@ class Visits:
             request = first_request(task, trip.url, self.rules.digest if self.is_conditional else None)
             reply = trip.last_reply = yield from door(trip, request)
             text = self._content(page, request, reply, client.fetcher)
-        except Failure as failure:
+        except Exception as error:
             retries = trip.client.fetcher.retries if trip and not trip.client.is_replay else 0
-            page["error"] = failure.as_error(task.get("attempt") or 0, retries)
+            page["error"] = as_failure(error).as_error(task.get("attempt") or 0, retries)
             self.failed += 1
         self._describe(page, job, trip)
         return self.deliver(page, text)
@@ -84,7 +84,7 @@ class Visits:
             name.lower().startswith("if-") for name in (*request.headers, *fetcher.headers)
         ):
             return None
-        has_text = not self.save or reply.has_text
+        has_text = (not self.save or reply.has_text) if reply.is_success else fetcher.fail_if
         text = reply.text(fetcher.encoding) if has_text else None
         if text and fetcher.fail_if and reply.status not in (404, 410) and _is_marked(text, fetcher):
             raise Failure("blocked", "the page matches the fetcher's fail_if", wait=reply.wait)

@@ -1,0 +1,133 @@
+"""The scheduling alone, on a clock that the test moves."""
+
+import math
+from collections import defaultdict
+from itertools import pairwise
+from unittest.mock import patch
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from beetools.fetch import agenda as limits
+from beetools.fetch.agenda import Agenda
+from beetools.fetch.failure import retry_after
+from beetools.fetch.jobs import Job, Turn
+from beetools.fetch.pace import Pace
+
+
+def send(agenda, job, now):
+    job.sent_at = job.held.pace.last_start = now
+    job.held.starting = None
+    agenda.review(job.held, now)
+
+
+def finish(agenda, job, now):
+    agenda.release(job, now)
+    agenda.finish(job, now)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from([0.25, 1, 5])), max_size=40),
+    st.sampled_from([0, 0.5, 2]),
+    st.integers(1, 3),
+    st.sampled_from([3, 1000]),
+)
+def test_each_job_starts_in_order_as_soon_as_its_host_allows(work, delay, per_host, in_memory):
+    agenda, now, running, started = Agenda(), 0, [], defaultdict(list)
+    with patch.object(limits, "JOBS_IN_MEMORY", in_memory):
+        for number, (host, seconds) in enumerate(work):
+            agenda.add(Job({"n": number, "takes": seconds}, Turn(host, delay, per_host)), now)
+    while agenda.unfinished:
+        now = min([agenda.next_time(), *(job.sent_at + job.task["takes"] for job in running)])
+        for job in [job for job in running if job.sent_at + job.task["takes"] <= now]:
+            running.remove(job)
+            finish(agenda, job, now)
+        while job := agenda.take(now):
+            send(agenda, job, now)
+            running.append(job)
+            started[job.turn.host].append(job)
+    assert sum(map(len, started.values())) == len(work)
+    for jobs in started.values():
+        assert jobs[0].sent_at == 0
+        for count, (earlier, job) in enumerate(pairwise(jobs), 1):
+            ends = sorted(other.sent_at + other.task["takes"] for other in jobs[:count])
+            has_room_at = ends[-per_host] if count >= per_host else 0
+            assert job.task["n"] > earlier.task["n"]
+            assert job.sent_at == max(earlier.sent_at + delay, has_room_at)
+
+
+def test_the_delay_counts_from_when_the_request_leaves():
+    agenda = Agenda()
+    for _ in range(2):
+        agenda.add(Job({}, Turn("a", 1, 2)), 0)
+    connecting = agenda.take(0)
+    assert agenda.take(5) is None
+    send(agenda, connecting, 5)
+    assert agenda.next_time() == 6
+
+
+def test_a_prompt_host_gets_a_second_request_once_the_first_is_slow():
+    agenda = Agenda()
+    for _ in range(9):
+        agenda.add(Job({}, Turn("a", 0, 9)), 0)
+    agenda.take(0).held.promptness = 2
+    assert agenda.take(0.001) is None
+    assert agenda.take(0.01) and agenda.take(0.02)
+    assert all(agenda.take(0.02) for _ in range(6))
+
+
+def test_idle_hosts_are_forgotten_but_not_one_that_is_owed_a_wait():
+    agenda = Agenda()
+    for number in range(10_000):
+        agenda.add(Job({}, Turn(str(number), 1 if number else 1e6, 1)), number)
+        send(agenda, job := agenda.take(number), number)
+        finish(agenda, job, number)
+    assert len(agenda._idle) < 2010
+    agenda.add(Job({}, Turn("0", 1e6, 1)), 10_000)
+    assert agenda.next_time() == 1e6
+
+
+def test_reading_past_what_memory_holds_is_only_for_idle_workers():
+    agenda = Agenda()
+    for _ in range(limits.JOBS_IN_MEMORY):
+        agenda.add(Job({}, Turn("a", 1, 1)), 0)
+    assert agenda.has_room(is_starving=True) and not agenda.has_room(is_starving=False)
+
+
+def test_a_redirect_is_not_handed_back_for_the_delay_that_its_own_first_request_caused():
+    agenda, turn = Agenda(), Turn("a", 0, 1, crawl_delay=100)
+    agenda.add(Job({}, turn, start_by=10), 0)
+    send(agenda, job := agenda.take(0), 0)
+    job.is_under_way = True
+    agenda.release(job, 1)
+    agenda.resume(job, turn, 1)
+    assert agenda.take(99) is None and agenda.take(100).refusal is None
+
+
+def seconds_for(statuses):
+    pace, now = Pace(), 0
+    for status in statuses:
+        now = max(now + 0.001, pace.next_start(0))
+        pace.last_start = now
+        pace.recover(now) if status == 200 else pace.slow_down(status, 0, now, now)
+    return now, pace
+
+
+def test_an_outage_slows_a_host_modestly_and_a_rate_limit_more():
+    assert 2 < seconds_for([503] * 30)[0] < 4
+    assert seconds_for([503, 200] * 30)[1].slowdown == 0.8
+    assert seconds_for([429] * 30)[1].slowdown == 5
+    assert seconds_for([429] * 30 + [200] * 30)[1].slowdown == 0
+
+
+def test_requests_that_were_in_flight_together_slow_a_host_once():
+    pace = Pace()
+    for answered_at in range(1, 64):
+        pace.slow_down(429, 0, 0, answered_at)
+    assert pace.slowdown == 0.1
+
+
+@given(st.text() | st.sampled_from(["9" * 400, "-5", "nan", "Fri, 31 Dec 99999 23:59:59 GMT"]))
+def test_any_retry_after_is_between_nothing_and_a_day(value):
+    seconds = retry_after({"retry-after": value})
+    assert math.isfinite(seconds) and 0 <= seconds <= 86400

@@ -1,0 +1,80 @@
+"""render = true, in the system's Chromium."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.fetch.pages import gaps, outcome, outcomes, robots_txt
+from tests.webserver import Answer, moved
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Debian's chromium"
+)
+
+RENDER = "render = true"
+SHOW = "text => document.body.insertAdjacentHTML('beforeend', `<p class=${'pri' + 'ce'}>${text}</p>`)"
+APP = Answer(f"fetch('/api').then(reply => reply.text()).then({SHOW})", content_type="text/javascript")
+SHELL = "<h1>Kite</h1><img src=/a.png><link rel=stylesheet href=/a.css><script src=/app.js></script>"
+
+
+def test_scripts_run_at_the_hosts_pace_and_the_result_replays(fetch, server):
+    server.pages = {"/0": SHELL, "/1": moved("/0"), "/app.js": APP, "/api": moved("/v2"), "/v2": "7,25 €"}
+    rules = f'{RENDER}\nwait_for = ".price"\ndelay = 0.2\nper_host = 1'
+    pages = fetch(f"{server.url}/0", f"{server.url}/1", fetcher=rules, flags="--warc w.gz")
+    assert all('<p class="price">7,25 €</p>' in page["body"] for page in pages)
+    assert server.paths() == ["/0", "/app.js", "/api", "/v2", "/1", "/0", "/api", "/v2"]
+    assert min(gaps(server)) > 0.1
+    (again,) = fetch(f"{server.url}/1", fetcher=rules, flags="--replay w.gz")
+    assert (again["body"], again["final_url"], len(server.visits())) == (
+        pages[1]["body"],
+        f"{server.url}/0",
+        8,
+    )
+
+
+def test_a_page_reaches_nothing_that_a_link_could_not(fetch, server, new_server):
+    other = new_server()
+    server.pages["/robots.txt"] = robots_txt("User-agent: *\nDisallow: /closed")
+    server.pages["/out"] = moved(f"{other.url}/redirected")
+    server.pages["/leaves"] = f"<script>location = '{other.url}/left'</script>"
+    server.pages["/"] = f"""<link rel=preconnect href={other.url}><link rel=prefetch href={other.url}/pre>
+        <script src={other.url}/a.js></script><iframe src={other.url}/frame></iframe><script>
+        fetch('/closed'); fetch('/out'); navigator.sendBeacon('{other.url}/beacon'); open('{other.url}/popup');
+        new WebSocket('{other.url.replace("http", "ws")}/socket');
+        new Worker(URL.createObjectURL(new Blob([`fetch('{other.url}/worker')`])));</script>"""
+    assert outcomes(fetch(server.url, f"{server.url}/leaves", fetcher=RENDER)) == [200, "off_site"]
+    assert other.connections == 0 and sorted(server.paths()) == ["/", "/leaves", "/out"]
+
+
+def test_cookies_encodings_and_script_redirects_work_as_in_a_browser(fetch, server):
+    moving = "<script>document.cookie = 'mine=' + document.cookie.length; location = '/end'</script>"
+    server.pages["/"] = Answer(moving, headers={"Set-Cookie": "given=1"})
+    server.pages["/end"] = lambda visit: f"<meta charset=gbk>女鞋 {visit.headers['Cookie']}".encode("gbk")
+    server.pages["/data"] = Answer('{"a": 1}', content_type="application/json")
+    page, data = fetch(server.url, f"{server.url}/data", fetcher=f'{RENDER}\nencoding = "gbk"')
+    assert page["final_url"] == f"{server.url}/end" and data["body"] == '{"a": 1}'
+    assert all(part in page["body"] for part in ("女鞋", "given=1", "mine=7"))
+
+
+def test_a_page_that_is_incomplete_too_large_or_stuck_is_an_error(fetch, server):
+    server.pages = {
+        "/broken": SHELL,
+        "/app.js": APP,
+        "/api": Answer(status=500),
+        "/large": "<body><script>document.body.append('x'.repeat(1e6))</script>",
+        "/stuck": "<script>for (;;);</script>",
+        "/fine": "<h1>Kite</h1>",
+    }
+    tasks = [f"{server.url}/{name}" for name in ("broken", "large", "stuck", "fine")]
+    pages = fetch(*tasks, fetcher=f"{RENDER}\ntimeout = 8\nmax_size = 100000")
+    assert outcomes(pages) == ["http", "too_large", "timeout", 200]
+    assert "/api" in pages[0]["error"]["message"] and pages[0]["error"]["retry_after"] == 1
+
+
+def test_a_selector_that_never_appears_is_named_with_the_hosts_that_were_refused(fetch, server, new_server):
+    other = new_server()
+    server.pages["/"] = f"<script src={other.url}/app.js></script>"
+    (page,) = fetch(server.url, fetcher=f'{RENDER}\nwait_for = ".price"\ntimeout = 3')
+    assert outcome(page) == "timeout"
+    assert ".price" in page["error"]["message"] and str(other.server_port) in page["error"]["message"]

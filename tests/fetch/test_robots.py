@@ -1,0 +1,105 @@
+import time
+
+import pytest
+
+from beetools.fetch import robots
+from beetools.fetch.jobs import Job, Turn, clock
+from tests.fetch.pages import gaps, outcome, outcomes, robots_txt, urls
+from tests.webserver import Answer, moved, one_by_one
+
+CLOSED_0 = "User-agent: *\nDisallow: /0"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLOSED_0.encode("utf-8-sig"),
+        CLOSED_0.encode("utf-16"),
+        CLOSED_0.replace("\n", "\r").encode() + b"\r#\xff",
+    ],
+)
+def test_robots_txt_is_read_once_however_it_was_saved(fetch, server, content):
+    server.pages["/robots.txt"] = robots_txt(content)
+    pages = fetch(*urls(server, 6))
+    assert outcomes(pages) == ["robots", *["http"] * 5] and "retry_after" not in pages[0]["error"]
+    assert len(server.all_visits) == 6
+
+
+def test_only_the_product_token_picks_the_group(fetch, server):
+    server.pages["/robots.txt"] = robots_txt(
+        "User-agent: mozilla\nDisallow: /0\nUser-agent: ShopBot\nDisallow: /1"
+    )
+    pages = fetch(*urls(server, 2), fetcher='user_agent = "Mozilla/5.0 (compatible; ShopBot/2.1)"')
+    assert outcomes(pages) == ["http", "robots"]
+
+
+def test_robots_txt_is_followed_through_redirects_and_holds_for_redirects(fetch, server):
+    server.pages = {"/robots.txt": moved("/rules"), "/rules": robots_txt(CLOSED_0), "/in": moved("/0")}
+    assert outcome(*fetch(f"{server.url}/in")) == "robots"
+    assert server.paths() == ["/rules", "/in"]
+
+
+@pytest.mark.parametrize(
+    "answer", [Answer(status=403), moved("/robots.txt"), moved("mailto:x"), "<html>Welcome"]
+)
+def test_a_robots_txt_that_is_not_there_allows_everything(fetch, server, answer):
+    server.pages = {"/robots.txt": answer, "/": "page"}
+    assert outcome(*fetch(server.url)) == 200
+
+
+def test_an_endless_robots_txt_is_read_up_to_its_limit(fetch, server):
+    lines = (b"#" * 9999 + b"\n" for _ in iter(int, 1))
+    server.pages["/robots.txt"] = Answer(
+        chunks=(part for group in ([CLOSED_0.encode() + b"\n"], lines) for part in group)
+    )
+    assert outcomes(fetch(*urls(server, 2))) == ["robots", "http"]
+
+
+@pytest.mark.parametrize("status", [500, 429])
+def test_a_failing_robots_txt_closes_the_host_until_a_retry(sh, server, status):
+    server.pages = {"/robots.txt": one_by_one(Answer(status=status), Answer(status=404)), "/": "page"}
+    first, second = sh(
+        f"(echo {server.url}; until [ -s out ]; do sleep 0.05; done; sleep 1; echo {server.url}) | bee-fetch | tee out"
+    ).records
+    assert (outcome(first), first["error"]["retry_after"], outcome(second)) == ("robots", 1, 200)
+    assert "status" not in first and len(server.visits()) == 1
+
+
+def test_robots_false_asks_for_no_robots_txt(fetch, server):
+    fetch(server.url, fetcher="robots = false")
+    assert [visit.path for visit in server.all_visits] == ["/"]
+
+
+def test_crawl_delay_holds_and_is_reported(fetch, server):
+    server.pages["/robots.txt"] = robots_txt("User-agent: *\nCrawl-delay: 0.3")
+    pages = fetch(*urls(server, 3), fetcher="per_host = 8")
+    assert min(gaps(server)) > 0.2 and pages[0]["pace"] == {"delay": 0.3, "per_host": 8}
+
+
+@pytest.mark.parametrize(
+    ("delay", "second"), [("600", "deferred"), ("1e9", "robots"), ("nan", "http"), ("-1", "http")]
+)
+def test_no_crawl_delay_makes_it_hang(fetch, server, delay, second):
+    server.pages["/robots.txt"] = robots_txt(f"User-agent: *\nCrawl-delay: {delay}")
+    assert outcomes(fetch(*urls(server, 2), flags="--per-host 1")) == ["http", second]
+
+
+def test_the_cache_forgets_by_age_and_by_size():
+    cache, loads = robots.RobotsCache(), []
+
+    def ask(origin, seconds=100, size=0):
+        def load(_):
+            loads.append(origin)
+            yield Turn(origin, 0, 1)
+            return robots.Robots(clock() + seconds, size=size)
+
+        list(cache.get(Job({}, Turn(origin, 0, 1)), origin, "bot", load))
+
+    for origin, seconds in [("kept", 100), ("brief", 0.001)] * 2:
+        ask(origin, seconds)
+        time.sleep(0.002)
+    assert loads == ["kept", "brief", "brief"]
+    for number in range(10):
+        ask(str(number), size=500_000)
+    ask("kept")
+    assert loads[-1] == "kept"
