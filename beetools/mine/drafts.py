@@ -10,7 +10,7 @@ from beetools.core.fields import Row, find
 from beetools.core.page import Page
 from beetools.core.records import Record
 from beetools.core.sources import items_of
-from beetools.rules.model import Miner
+from beetools.rules.model import Fields, Miner
 
 if TYPE_CHECKING:
     from beetools.mine.auto import Findings
@@ -26,10 +26,12 @@ class Draft:
 
 def declared_names(miner: Miner) -> list[str]:
     """The fields that each of the miner's products has, as far as the rules tell."""
-    names = [name for name in miner.fields if name != miner.explode]
-    if miner.explode in miner.fields:
-        names += [name for reading in miner.fields[miner.explode].readings for name in reading.fields]
-    return names
+    return [*(name for name in miner.fields if name != miner.explode), *_exploded_fields(miner)]
+
+
+def _exploded_fields(miner: Miner) -> Fields:
+    readings = miner.fields[miner.explode].readings if miner.explode in miner.fields else []
+    return {name: nested for reading in readings for name, nested in reading.fields.items()}
 
 
 def read_drafts(miner: Miner, page: Page, context: Record) -> list[Draft]:
@@ -92,10 +94,11 @@ def _vouches_for_a_product(row: Row, draft: Draft) -> bool:
 def exploded(drafts: list[Draft], miner: Miner) -> Iterator[Draft]:
     """A draft for each row of the `explode` field. A product without variants stays as it is."""
     name, blank = miner.explode or "", dict.fromkeys(declared_names(miner))
+    required = [key for key, nested in _exploded_fields(miner).items() if nested.required]
     for draft in drafts:
         shared = blank | {key: value for key, value in draft.values.items() if key != name}
         parts = _parts(draft, name)
-        for part in parts or [Draft({})]:
+        for part in parts or [Draft({}, [key for key in required if shared[key] is None])]:
             missing = [key for key in draft.missing if key != name or not parts] + part.missing
             yield Draft(
                 shared | part.values, missing, (draft.stand_ins - part.values.keys()) | part.stand_ins

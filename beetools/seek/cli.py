@@ -41,7 +41,8 @@ def _seek(args: argparse.Namespace) -> int:
     pages, output = PageInput(args.files, args.url), Output()
     has_failures = False
     stop_when_output_closes()
-    with closing(Seeking(rules, args.seeker, annotating=args.annotate, debug=args.debug)) as seeking:
+    seeking = Seeking(rules, args.seeker, annotating=args.annotate, explaining=args.explain, debug=args.debug)
+    with closing(seeking):
         for batch in pages.batches():
             flushed_at = time.monotonic()
             for record in batch:
@@ -66,13 +67,14 @@ def _handle(record: Record, seeking: Seeking, output: Output, args: argparse.Nam
     """Whether all went well."""
     outcome = seeking.seek(record)
     _report(record, outcome, args)
+    is_whole = not (outcome and outcome.problems)
     if args.annotate:
         annotate(record, outcome)
-        output.write(record)
-    else:
-        for task in outcome.tasks if outcome else ():
-            output.write(task)
-    return not (outcome and outcome.problems)
+    results = [record] if args.annotate else outcome.tasks if outcome else []
+    del outcome  # It holds the decoded page, which for a sitemap is as large as the line to be written.
+    for result in results:
+        output.write(result)
+    return is_whole
 
 
 def _report(record: Record, outcome: Outcome | None, args: argparse.Namespace) -> None:

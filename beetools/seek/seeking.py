@@ -38,8 +38,17 @@ class Outcome:
 class Seeking:
     """`chosen` seekers take the place of those that the pages name."""
 
-    def __init__(self, rules: Rules, chosen: list[str], *, annotating: bool, debug: bool = False) -> None:
-        self._rules, self._chosen, self._annotating, self._debug = rules, chosen, annotating, debug
+    def __init__(
+        self,
+        rules: Rules,
+        chosen: list[str],
+        *,
+        annotating: bool,
+        explaining: bool = False,
+        debug: bool = False,
+    ) -> None:
+        self._rules, self._chosen = rules, chosen
+        self._annotating, self._explaining, self._debug = annotating, explaining, debug
         self._scope = rules.scope()
         self._resolver = Resolver(rules.strip_params)
         self._judges = {
@@ -120,6 +129,8 @@ class Seeking:
             targets = self._targets(name, trial, outcome)
             trial.refusals = judge.refusals(targets, outcome.visit, stopped)
             yield trial, targets
+            if not self._explaining:
+                trial.refusals.clear()  # over a whole sitemap, each rule's are megabytes
 
     def _targets(self, seeker: str, trial: Trial, outcome: Outcome) -> Targets:
         try:

@@ -4,6 +4,7 @@ They are scanned, not parsed: the tree of a full sitemap would take several time
 well-formed anyway.
 """
 
+import functools
 import html
 import re
 from collections.abc import Iterator
@@ -66,6 +67,7 @@ def text_links(text: str) -> list[Link]:
     return [Link(sitemap or url, None, bool(sitemap)) for sitemap, url in _LINE.findall(text)]
 
 
+@functools.lru_cache(maxsize=1024)
 def lastmod_keys(text: str | None) -> Record | None:
     """A date stays a date, as the page may have changed at any hour of it."""
     moment = read_timestamp(text) if text else None

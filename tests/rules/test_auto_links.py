@@ -22,7 +22,8 @@ def priority(path):
 NO_GOODS = """
     /cart /cart/ /cart.php /en-gb/basket/ /de/de/warenkorb /shop/checkout/step1 /checkout/cart/ /cart/add?id=4
     /account/login?return_url=%2F /accounts/login/ /my-account/lost-password/ /customer/account/create/
-    /account /login /user/login /hardware/login?next=/x /wp-login.php?action=register /wishlist /wish-list/share/12
+    /account /login /user/login /hardware/login?next=/x /wp-login.php?action=register
+    /wishlist /wish-list/share/12
     /wishlist/index/add/product/5/ /checkout/cart/add/uenc/aHR0/product/5/ /catalog/product_compare/index/
     /product/mug/?add-to-cart=12 /shop/?add_to_wishlist=3 /p/12/add-to-cart /catalogue/mug_1/reviews/add/
     /index.php?route=account/login /index.php?route=checkout/cart /index.php?route=product%2Fcompare
