@@ -48,7 +48,7 @@ def _check_calls(node: Any) -> None:
     if not isinstance(node, dict):
         return
     if node["type"] == "function_expression":
-        known = Functions.FUNCTION_TABLE.get(node["value"])  # type: ignore[attr-defined]
+        known = Functions.FUNCTION_TABLE.get(node["value"])
         if not known:
             raise ValueError(f"JMESPath has no function {node['value']}()")
         wanted, given = known["signature"], len(node["children"])

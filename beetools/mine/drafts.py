@@ -94,15 +94,22 @@ def _vouches_for_a_product(row: Row, draft: Draft) -> bool:
 def exploded(drafts: list[Draft], miner: Miner) -> Iterator[Draft]:
     """A draft for each row of the `explode` field. A product without variants stays as it is."""
     name, blank = miner.explode or "", dict.fromkeys(declared_names(miner))
-    required = [key for key, nested in _exploded_fields(miner).items() if nested.required]
     for draft in drafts:
         shared = blank | {key: value for key, value in draft.values.items() if key != name}
         parts = _parts(draft, name)
-        for part in parts or [Draft({}, [key for key in required if shared[key] is None])]:
+        for part in parts or [_sole_part(shared, _exploded_fields(miner))]:
             missing = [key for key in draft.missing if key != name or not parts] + part.missing
             yield Draft(
                 shared | part.values, missing, (draft.stand_ins - part.values.keys()) | part.stand_ins
             )
+
+
+def _sole_part(shared: Record, fields: Fields) -> Draft:
+    """Stands for the variants of a product that has none, so their defaults and requirements hold for it."""
+    unread = {name: declared for name, declared in fields.items() if shared[name] is None}
+    defaults = {name: declared.default for name, declared in unread.items() if declared.default is not None}
+    missing = [name for name, declared in unread.items() if declared.required and name not in defaults]
+    return Draft(defaults, missing, set(defaults))
 
 
 def _parts(draft: Draft, name: str) -> list[Draft]:

@@ -101,12 +101,21 @@ def test_a_saved_page_reads_the_same_in_any_encoding(sh, content):
 def test_a_file_may_be_stdin_a_pipe_or_records(sh):
     sh.write("page.html", BODY)
     sh.write("pages.jsonl", f"{json.dumps(PAGE)}\n" * 2)
-    assert sh("bee-mine --miner b - <(cat page.html) pages.jsonl", BODY).values("link") == [f"{URL[:-1]}x"] * 2 + ["x"] * 2
+    assert (
+        sh("bee-mine --miner b - <(cat page.html) pages.jsonl", BODY).values("link")
+        == [f"{URL[:-1]}x"] * 2 + ["x"] * 2
+    )
 
 
 @pytest.mark.parametrize(
     ("arguments", "said"),
-    [("typo.html", "No such file"), (".", "directory"), (URL, "bee-fetch"), (f"--url {URL}", "FILE"), ("--url x -", '"x"')],
+    [
+        ("typo.html", "No such file"),
+        (".", "directory"),
+        (URL, "bee-fetch"),
+        (f"--url {URL}", "FILE"),
+        ("--url x -", '"x"'),
+    ],
 )
 def test_wrong_arguments_are_refused(sh, arguments, said):
     assert said in sh(f"bee-mine {arguments}", status=2).err

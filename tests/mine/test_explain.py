@@ -32,7 +32,10 @@ def explained(sh, rules, body=HTML):
         ('{ json = "price" }', "not JSON; the page begins"),
         ('{ each = "li", fields.size = "i" }', "row 2:\n          size = null"),
         ('{ each = "li", fields.size = "li" }', ":scope"),
-        ('[".gone", "h1", "p"]', 'no match; nothing has .gone\n      css "h1": 1 match; read "Mug" in h1\n    _key'),
+        (
+            '[".gone", "h1", "p"]',
+            'no match; nothing has .gone\n      css "h1": 1 match; read "Mug" in h1\n    _key',
+        ),
     ],
 )
 def test_a_field_says_what_it_matched_or_what_it_came_close_to(sh, field, said):
@@ -41,7 +44,9 @@ def test_a_field_says_what_it_matched_or_what_it_came_close_to(sh, field, said):
 
 def test_a_selector_on_json_or_on_an_empty_shell_gets_advice(sh):
     assert "the page is JSON" in explained(sh, 'miner.m.fields.it = "h1"', '{"name": "Mug"}')
-    assert "render = true" in explained(sh, 'miner.m.fields.it = "h1"', "<div></div><script src=app.js></script>")
+    assert "render = true" in explained(
+        sh, 'miner.m.fields.it = "h1"', "<div></div><script src=app.js></script>"
+    )
 
 
 def test_rows_that_are_not_written_are_explained(sh):

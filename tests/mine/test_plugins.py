@@ -78,7 +78,9 @@ def test_a_page_is_not_blamed_for_what_earlier_pages_did(sh):
 
 
 def test_python_s_values_become_json(sh):
-    values = "decimal.Decimal('1.10'), {'b', 'a'}, float('nan'), datetime.date(2026, 1, 2), page.doc, '\\ud800'"
+    values = (
+        "decimal.Decimal('1.10'), {'b', 'a'}, float('nan'), datetime.date(2026, 1, 2), page.doc, '\\ud800'"
+    )
     use(sh, PLUGIN.partition("print")[0] + f"return {{'all': ({values}), '_key': 1}}")
     product = sh("bee-mine", pages("")).record
     assert product["all"] == [1.1, ["a", "b"], None, "2026-01-02", "Mug 0", "\ufffd"]

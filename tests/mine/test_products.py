@@ -28,16 +28,24 @@ def page(body, url=URL, **keys):
 
 
 def kettle(canonical, name="Copper kettle", sku="K-1"):
-    product = {"@type": "Product", "name": name, "sku": sku, "offers": {"price": "39", "priceCurrency": "GBP"}}
+    product = {
+        "@type": "Product",
+        "name": name,
+        "sku": sku,
+        "offers": {"price": "39", "priceCurrency": "GBP"},
+    }
     return (
-        f'<link rel=canonical href="{canonical}"><script type="application/ld+json">{json.dumps(product)}</script>'
+        f'<link rel=canonical href="{canonical}">'
+        f'<script type="application/ld+json">{json.dumps(product)}</script>'
         f"<h1>{name}</h1><p class=member>£35</p>"
     )
 
 
 def test_a_product_is_flat_and_carries_its_identity(sh):
     sh.use_rules('miner.m.fields = { name = "h1", note = "u" }')
-    product = sh("bee-mine", [page("<h1>Mug", "http://shop.example/old", final_url=f"{URL}?utm_source=x")]).record
+    product = sh(
+        "bee-mine", [page("<h1>Mug", "http://shop.example/old", final_url=f"{URL}?utm_source=x")]
+    ).record
     wanted = {"url": f"{URL}?utm_source=x", "name": "Mug", "note": None, "_site": "shop.example", "_key": URL}
     assert product == wanted
 
@@ -47,7 +55,9 @@ def test_rows_that_are_not_written_are_counted_and_reported(sh):
     outcome = sh("bee-mine -a", [page("<li><i>A</i><b>1</b><li><i>B</i><li><b>3</b><li><i>A</i><b>1</b>")])
     assert [(each["_key"], each["_miner"]) for each in outcome.record["products"]] == [("A", "m")]
     filled = {"sku": 2, "price": 2, "note": 0}
-    assert outcome.record["mined"] == {"m": {"rows": 3, "filled": filled, "listing": True, "unwritten": ["B"]}}
+    assert outcome.record["mined"] == {
+        "m": {"rows": 3, "filled": filled, "listing": True, "unwritten": ["B"]}
+    }
     assert 'required field "price"' in outcome.err and "key (sku) is null" in outcome.err
 
 
@@ -63,7 +73,10 @@ def test_a_default_does_not_hide_a_selector_that_finds_nothing(sh):
         stock = { css = "p", type = "int", default = 0 }
         sale = { css = ".sale", type = "bool", default = false }""")
     pages = sh("bee-mine -a", [page("<p>Sold out"), page("<div>3 left")]).records
-    assert [each["mined"]["m"]["filled"] for each in pages] == [{"stock": 1, "sale": 1}, {"stock": 0, "sale": 1}]
+    assert [each["mined"]["m"]["filled"] for each in pages] == [
+        {"stock": 1, "sale": 1},
+        {"stock": 0, "sale": 1},
+    ]
 
 
 def test_an_empty_list_is_told_from_a_missing_one(sh):
@@ -108,7 +121,9 @@ def test_rows_that_share_a_url_get_hashes_that_survive_paging(sh):
 
 
 def test_a_mined_url_is_made_absolute_and_a_row_needs_its_own(sh):
-    sh.use_rules('strip_params = ["ref"]\nminer.m = { each = "li", fields = { url = "a::attr(href)", n = "b" } }')
+    sh.use_rules(
+        'strip_params = ["ref"]\nminer.m = { each = "li", fields = { url = "a::attr(href)", n = "b" } }'
+    )
     outcome = sh("bee-mine", [page("<li><a href='../p/1?ref=x'></a><li><b>Advert</b>")])
     assert outcome.record["_key"] == "http://www.shop.example/p/1" and "null" in outcome.err
 
@@ -116,10 +131,15 @@ def test_a_mined_url_is_made_absolute_and_a_row_needs_its_own(sh):
 def test_clashing_keys_are_reported_on_one_page_and_between_pages(sh):
     sh.use_rules(LISTING)
     outcome = sh("bee-mine", [page("<li><i>A</i><b>1</b><li><i>A</i><b>2</b>")])
-    assert outcome.values("price") == [1, 2] and 'clash: several products here have the key "A"' in outcome.err
+    assert (
+        outcome.values("price") == [1, 2] and 'clash: several products here have the key "A"' in outcome.err
+    )
     sh.use_rules(LISTING.replace('each = "li"', ""))
     assert sh("bee-mine", [page("<i>A</i><b>1</b>", f"{URL}/{n}") for n in (1, 2)]).err == ""
-    assert f"{URL}/1 has another" in sh("bee-mine", [page(f"<i>A</i><b>{n}</b>", f"{URL}/{n}") for n in (1, 2)]).err
+    assert (
+        f"{URL}/1 has another"
+        in sh("bee-mine", [page(f"<i>A</i><b>{n}</b>", f"{URL}/{n}") for n in (1, 2)]).err
+    )
 
 
 PARTS = st.lists(st.text("a|\\", min_size=1), min_size=2, max_size=2)
@@ -168,9 +188,18 @@ def test_fields_win_over_the_automatic_miner_which_fills_their_gaps(sh):
         fields = { price = { css = ".member", type = "price" }, name = "h2", label.format = "{sku}!" }""")
     product_page, article = sh("bee-mine -a", [page(kettle("")), page("<h2>About us")]).records
     (product,) = product_page["products"]
-    assert [product[name] for name in ("price", "name", "label", "_key")] == [35, "Copper kettle", "K-1!", "K-1"]
+    assert [product[name] for name in ("price", "name", "label", "_key")] == [
+        35,
+        "Copper kettle",
+        "K-1!",
+        "K-1",
+    ]
     assert product_page["mined"]["m"]["filled"]["name"] == 0
-    assert (article["products"], article["mined"]["m"]["rows"], article["mined"]["m"]["auto"]) == ([], 0, True)
+    assert (article["products"], article["mined"]["m"]["rows"], article["mined"]["m"]["auto"]) == (
+        [],
+        0,
+        True,
+    )
 
 
 def test_rules_without_miners_mine_automatically_unless_in_a_crawl(sh):
