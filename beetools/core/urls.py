@@ -19,7 +19,9 @@ _NOISE_PARAMETER = re.compile(
 )
 # "sid" is also a store's or a size's id, so its value has to look like a session's.
 _SESSION_SID = re.compile(r"(force_)?sid=(?=.*\d)(?=.*[a-z])[0-9a-z]{24,}", re.IGNORECASE)
-_PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([0-9a-z]{24}\)\)", re.IGNORECASE)
+_PATH_SESSION = re.compile(
+    r";(jsessionid|phpsessid|sessionid)=[^/;]*|/\(S\([0-9a-z]{24}\)\)(?=/|$)", re.IGNORECASE
+)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -56,12 +58,19 @@ def without_noise(url: str, strip_params: Collection[str] = ()) -> str:
         url = without_credentials(url)
     path, _, query = url.partition("?")
     if ";" in path or "(" in path:
-        path = _PATH_SESSION.sub("", path)
+        path = _without_session(path)
     if not query:
         return url if url == f"{path}?" else path
     stripped = _any_of(tuple(strip_params))
     kept = [pair for pair in query.split("&") if not _is_noise(pair, stripped)]
     return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def _without_session(url: str) -> str:
+    """Resolved again, since what is left may be a dot segment or no path at all."""
+    start = url.find("/", 8)
+    path, found = _PATH_SESSION.subn("", url[start:])
+    return _without_session(normalize_url(url[:start] + path)) if found else url
 
 
 @functools.lru_cache(maxsize=8)
