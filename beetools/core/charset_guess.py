@@ -33,6 +33,12 @@ _EVERYDAY_CODES = {
     "big5": re.compile(rb"[\xa1\xa4-\xc6]."),
     "shift_jis": re.compile(rb"[\x81-\x83\x88-\x98]."),
 }
+# Particles, endings and the syllables of shops' words. charset_normalizer lists no Hangul as common.
+_COMMON_HANGUL = (
+    "가간개거것게격결경계고과관구국그금기나내는능니다단당대도동되된드들등라래러로록료류르를리마만매면명모무문"
+    "물미바반발배보부분비사상색생서선성세소송수스습시식신아안야어없에여연영예오와요용우운원위유으은을음의이"
+    "인일입있자장재저적전점정제조종주중즈지진차체치카크택터트판포품프하한할함합해행현화환회후"
+)
 # The letters that languages spell with, beyond ASCII. Text that fits one alphabet is in that encoding.
 _ALPHABETS = {
     WESTERN: "àâæçéèêëîïôœùûüÿ äöüßé áéíóúüñç áâãàçéêíóôõúü àèéìíòóùúçïü åäöéü æøåé áðéíóúýþæö äöõüšž",
@@ -104,7 +110,8 @@ def _everyday_share(sample: bytes, name: str) -> float:
     score = 0.0
     for character, count in runs.items():
         if _EVERYDAY_CODES[name].fullmatch(character.encode(codec, "replace")):
-            is_common = character in COMMON_CJK_CHARACTERS or "ぁ" <= character <= "ヿ"
+            is_kana = "ぁ" <= character <= "ヿ"
+            is_common = is_kana or character in COMMON_CJK_CHARACTERS or character in _COMMON_HANGUL
             score += count * (1.5 if is_common else 0.75)
     return score / (sum(character > "\x7f" for character in text) + 0.5)
 
