@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
+from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 from beetools import __version__
@@ -28,6 +29,13 @@ _PUBLIC_REQUEST_HEADERS = (
 )
 
 
+class Head(StatusAndHeaders):  # type: ignore[misc]
+    """Written as it came. warcio would percent-encode all of a Location that is not ASCII, slashes too."""
+
+    def to_ascii_bytes(self, _: object = None) -> bytes:
+        return f"{self.to_str()}\r\n".encode("latin-1", "replace")
+
+
 class Archive:
     def __init__(self, path: Path) -> None:
         self._file = WarcFile(path)
@@ -39,14 +47,11 @@ class Archive:
         )
         self._file.append(members, only_if_first=True)
 
-    def add_exchange(
-        self, request: Request, asked: Iterable[bytes], answered: Iterable[bytes], cut: str
-    ) -> None:
-        members = Members()
-        answer_id = _write(
-            members, request.url, "response", answered, {"WARC-Truncated": cut} if cut else {}, request
-        )
-        _write(members, request.url, "request", asked, {"WARC-Concurrent-To": answer_id}, request)
+    def add_exchange(self, request: Request, asked: Head, answered: Head, body: Body, cut: str) -> None:
+        members, sent = Members(), [request.body or b""]
+        fields = {"WARC-Truncated": cut} if cut else {}
+        answer_id = _write(members, request, "response", fields, body, answered)
+        _write(members, request, "request", {"WARC-Concurrent-To": answer_id}, sent, asked)
         self._file.append(members)
 
     def add_made_page(self, request: Request, reply: Reply) -> None:
@@ -54,12 +59,17 @@ class Archive:
         members = Members()
         fields = {FINAL_URL: reply.url, "Content-Type": reply.headers.get("content-type", "text/html")}
         fields[DECODED] = "yes" if reply.is_utf8 else "no"
-        _write(members, request.url, "resource", reply.body, fields, request)
+        _write(members, request, "resource", fields, reply.body)
         self._file.append(members)
 
 
 def _write(
-    members: Members, url: str, kind: str, block: Iterable[bytes], fields: dict[str, str], request: Request
+    members: Members,
+    request: Request,
+    kind: str,
+    fields: dict[str, str],
+    block: Iterable[bytes],
+    head: Head | None = None,
 ) -> str:
     """Returns the record's id. The variant stands on the answer too, since a kill may lose the request."""
     writer = WARCWriter(members, gzip=False)
@@ -67,7 +77,7 @@ def _write(
         fields = fields | {VARIANT: variant}
     with _as_file(block) as (file, size):
         record: Any = writer.create_warc_record(
-            url, kind, file, size, warc_content_type=fields.get("Content-Type", ""), warc_headers_dict=fields
+            request.url, kind, file, size, fields.get("Content-Type", ""), fields, http_headers=head
         )
         writer.write_record(record)
     return str(record.rec_headers["WARC-Record-ID"])
@@ -98,25 +108,22 @@ class Recorder:
                 yield replace(incoming, chunks=copy.chunks())
         finally:
             if copy and not request.is_secret:
-                self._archive.add_exchange(
-                    request, self._asked(request, sending), self._answered(copy), copy.cut
-                )
+                heads = self._asked(request, sending), self._answered(copy.incoming)
+                self._archive.add_exchange(request, *heads, copy.body, copy.cut)
 
-    def _asked(self, request: Request, sending: Sending) -> list[bytes]:
+    def _asked(self, request: Request, sending: Sending) -> Head:
         names = (name for name in _PUBLIC_REQUEST_HEADERS if name.lower() not in self._own_headers)
         headers = [(name, sending.headers[name]) for name in names if name in sending.headers]
         line = f"{request.method} {request.url[request.url.index('/', 8) :]} HTTP/1.1"
-        return [_head(line, [("Host", host_of(request.url)), *headers]), request.body or b""]
+        return Head(line, [("Host", host_of(request.url)), *headers])
 
-    def _answered(self, copy: "_Copy") -> Iterator[bytes]:
-        incoming = copy.incoming
+    def _answered(self, incoming: Incoming) -> Head:
         kept = [
             (name, value)
             for name, value in incoming.headers
             if name.lower() != "transfer-encoding" and not is_secret(name.lower(), self._own_headers)
         ]
-        yield _head(f"HTTP/1.1 {incoming.status} {incoming.reason}", kept)
-        yield from copy.body
+        return Head(f"HTTP/1.1 {incoming.status} {incoming.reason}", kept)
 
 
 class _Copy:
@@ -134,8 +141,3 @@ class _Copy:
         except Failure as failure:
             self.cut = CUT_BY.get(failure.kind, "unspecified")
             raise
-
-
-def _head(first_line: str, headers: list[tuple[str, str]]) -> bytes:
-    lines = [first_line, *(f"{name}: {value}" for name, value in headers), "", ""]
-    return "\r\n".join(lines).encode("latin-1", "replace")

@@ -6,8 +6,9 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 from warcio.warcwriter import WARCWriter
 
+from beetools.fetch.body import Body
 from beetools.fetch.messages import Request
-from beetools.fetch.recorder import Archive
+from beetools.fetch.recorder import Archive, Head
 from tests.fetch.pages import outcome, outcomes, robots_txt, urls
 from tests.webserver import Answer, moved, one_by_one
 
@@ -83,9 +84,8 @@ def test_no_secret_is_archived(sh, fetch, server):
 @pytest.mark.parametrize("after_cut", [b"", bytes(70_000)], ids=["killed", "power cut"])
 def test_a_record_torn_at_any_byte_is_removed_before_the_next(tmp_path, after_cut):
     def add(archive):
-        archive.add_exchange(
-            Request("http://shop.example/"), [b"GET / HTTP/1.1\r\n\r\n"], [b"HTTP/1.1 200 OK\r\n\r\nmug"], ""
-        )
+        heads = Head("GET / HTTP/1.1", []), Head("HTTP/1.1 200 OK", [])
+        archive.add_exchange(Request("http://shop.example/"), *heads, Body([b"mug"]), "")
 
     path = tmp_path / "w.gz"
     survivor = Archive(path)
