@@ -55,10 +55,10 @@ class Crew:
             self._dispatch()
 
     def _open(self, gate: Gate) -> None:
-        gate.is_open = True
         for job in gate.waiting:
             self._agenda.resume(job, job.turn, clock())
         gate.waiting.clear()
+        gate.is_open = True  # last, as it is read without the lock
 
     def note_sent(self, job: Job) -> None:
         host, job.sent_at = job.held, clock()
@@ -150,9 +150,6 @@ class Crew:
     def _put_aside(self, job: Job, need: Turn | Gate | None) -> None:
         now = clock()
         self._agenda.release(job, now)
-        for gate in job.gates_to_open:
-            self._open(gate)
-        job.gates_to_open = ()
         if need is None:
             job.steps = None
             self._agenda.finish(job, now)
@@ -162,6 +159,9 @@ class Crew:
             self._agenda.resume(job, job.turn, now)
         else:
             need.waiting.append(job)
+        for gate in job.gates_to_open:
+            self._open(gate)
+        job.gates_to_open = ()
 
     def _next_job(self) -> Job:
         while True:

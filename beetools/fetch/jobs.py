@@ -74,6 +74,7 @@ class Job:
             and turn.host == self.turn.host
             and turn.is_free == self.turn.is_free
             and turn.crawl_delay in (None, self.held.pace.crawl_delay)
+            and not any(other.place < self.place for other in self.held.resumed[:1])
         )
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections import OrderedDict
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -14,13 +14,18 @@ from beetools.fetch.failure import Failure, status_may_pass
 from beetools.fetch.jobs import Gate, Job, Steps, clock
 from beetools.fetch.messages import Incoming, Reply
 from beetools.fetch.reading import read_in_passing, read_start
+from beetools.fetch.sized_cache import SizedCache
 
 KEPT_SECONDS = 24 * 3600
 LONGEST_CRAWL_DELAY = 3600
 _CLOSED_SECONDS = 0.9  # less than the first back-off, so that a retry asks again
 _MOST_BYTES = 500 * 1024
-_BYTES_KEPT, _BYTES_AN_ENTRY = 2_500_000, 250
+_PACKED_BYTES_KEPT, _PARSED_BYTES_KEPT, _BYTES_AN_ENTRY = 12_000_000, 1_500_000, 600
 _BROKEN_BOM = re.compile(rb"\A\xef(\xbb\xbf?)?")
+_AGENT_LINE = re.compile(r"^[ \t]*user.?agent[ \t:]+([\w*-]+).*", re.IGNORECASE | re.MULTILINE)
+_US = "us"
+
+_parsed_rules: SizedCache[bytes, Any] = SizedCache(_PARSED_BYTES_KEPT)
 
 
 @dataclass(slots=True)
@@ -28,9 +33,7 @@ class Robots:
     """One origin's rules for one crawler."""
 
     good_until: float
-    agent: str = ""
-    rules: Any = None
-    size: int = 0
+    packed: bytes = b""  # the text, addressed to us
     failure: Failure | None = None  # closes the whole origin
     crawl_delay: float = 0
     absurd_delay: float = 0
@@ -39,7 +42,7 @@ class Robots:
     def check(self, url: str) -> None:
         if self.failure:
             raise self.failure.about("robots.txt cannot be read, so the host is closed for now")
-        if self.rules and not self.rules.can_fetch(url, self.agent):
+        if self.packed and not _parsed(self.packed).can_fetch(url, _US):
             raise Failure("robots", f"robots.txt does not allow {url}")
         if self.absurd_delay and self.was_used:
             delay = show_duration(self.absurd_delay)
@@ -66,11 +69,8 @@ def from_reply(reply: Reply, agent: str, now: float) -> Robots:
     text = _text(reply.body.start()) if reply.is_success else ""
     if not re.search("user.?agent", text, re.IGNORECASE):
         return absent(now)
-    from protego import Protego
-
-    rules = Protego.parse(text)
-    delay = rules.crawl_delay(agent) or 0
-    robots = Robots(now + KEPT_SECONDS, agent, rules, len(text))
+    robots = Robots(now + KEPT_SECONDS, zlib.compress(_addressed_to(agent, text).encode()))
+    delay = _parsed(robots.packed).crawl_delay(_US) or 0
     if LONGEST_CRAWL_DELAY < delay < math.inf:
         robots.absurd_delay = delay
     elif 0 < delay < math.inf:
@@ -94,40 +94,54 @@ def _text(content: bytes) -> str:
     return _BROKEN_BOM.sub(b"", content).decode("utf-8", "replace")
 
 
+def _addressed_to(agent: str, text: str) -> str:
+    """Names each group as ours, anyone's or another's. Protego would give "beetools" the group of "bee"."""
+
+    def rename(line: re.Match[str]) -> str:
+        name = line[1].lower()
+        return "user-agent: " + (_US if name.strip("*") == agent else "*" if name == "*" else "other")
+
+    return _AGENT_LINE.sub(rename, "\n".join(text.splitlines()))
+
+
+def _parsed(packed: bytes) -> Any:
+    """Parsed rules take some fifty times the room of the packed text, so fewer of them are kept."""
+    if (rules := _parsed_rules.get(packed)) is None:
+        from protego import Protego
+
+        text = zlib.decompress(packed).decode()
+        rules = Protego.parse(text)
+        _parsed_rules.put(packed, rules, len(text) + _BYTES_AN_ENTRY)
+    return rules
+
+
 class RobotsCache:
     """Has each robots.txt fetched by one job while the others wait, and keeps those used last."""
 
     def __init__(self) -> None:
-        self._known: OrderedDict[tuple[str, str], Robots] = OrderedDict()
+        self._known: SizedCache[tuple[str, str], tuple[Robots, Gate]] = SizedCache(_PACKED_BYTES_KEPT)
         self._loading: dict[tuple[str, str], Gate] = {}
-        self._size = 0
         self._lock = threading.Lock()
 
     def get(self, job: Job, origin: str, agent: str, load: Callable[[str], Steps[Robots]]) -> Steps[Robots]:
         key, asked_at = (origin, agent), clock()
         while True:
             with self._lock:
-                robots, gate = self._known.get(key), self._loading.get(key)
-                if robots and asked_at < robots.good_until:
-                    self._known.move_to_end(key)
-                    return robots
+                robots, gate = self._known.get(key) or (None, None)
+                if not (robots and gate and asked_at < robots.good_until):
+                    robots, gate = None, self._loading.get(key)
                 if gate is None:
-                    self._loading[key] = Gate()
+                    gate = self._loading[key] = Gate()
                     break
-            yield gate
+            # Known rules are not used before the gate opens, or this job would overtake those that waited.
+            if not (robots and gate.is_open):
+                yield gate
+            if robots:
+                return robots
         try:
             robots = yield from load(origin)
-            self._keep(key, robots)
+            self._known.put(key, (robots, gate), len(robots.packed) + _BYTES_AN_ENTRY)
             return robots
         finally:
             with self._lock:
                 job.gates_to_open += (self._loading.pop(key),)
-
-    def _keep(self, key: tuple[str, str], robots: Robots) -> None:
-        with self._lock:
-            if old := self._known.pop(key, None):
-                self._size -= old.size + _BYTES_AN_ENTRY
-            self._known[key] = robots
-            self._size += robots.size + _BYTES_AN_ENTRY
-            while self._size > _BYTES_KEPT:
-                self._size -= self._known.popitem(last=False)[1].size + _BYTES_AN_ENTRY

@@ -3,38 +3,34 @@
 import asyncio
 import math
 import time
-from collections import OrderedDict
 
 from beetools.core.urls import host_of
 from beetools.fetch.failure import Failure, as_failure
 from beetools.fetch.jobs import Job, Steps, Turn
 from beetools.fetch.messages import Reply, Request
 from beetools.fetch.reading import page_reader, too_large
+from beetools.fetch.sized_cache import SizedCache
 from beetools.fetch.trip import Trip
 
 MOST_REQUESTS = 200
-_SCRIPT_SECONDS, _SCRIPT_BYTES, _SCRIPTS = 600, 16 * 1024 * 1024, 200
+_SCRIPT_SECONDS, _SCRIPT_BYTES, _BYTES_AN_ENTRY = 600, 16 * 1024 * 1024, 4096
 
 
 class ScriptCache:
     """A shop's pages share their scripts, and each request for one would cost a delay."""
 
     def __init__(self) -> None:
-        self._kept: OrderedDict[str, tuple[float, Reply]] = OrderedDict()
+        self._kept: SizedCache[str, tuple[float, Reply]] = SizedCache(_SCRIPT_BYTES)
 
     def get(self, url: str) -> Reply | None:
-        good_until, reply = self._kept.get(url, (0, None))
+        good_until, reply = self._kept.get(url) or (0, None)
         return reply if time.monotonic() < good_until else None
 
     def add(self, url: str, reply: Reply) -> None:
         control = reply.headers.get("cache-control", "").lower()
         if reply.status == 200 and not any(word in control for word in ("no-store", "no-cache", "max-age=0")):
-            self._kept[url] = time.monotonic() + _SCRIPT_SECONDS, reply
-        while (
-            len(self._kept) > _SCRIPTS
-            or sum(kept.body.size for _, kept in self._kept.values()) > _SCRIPT_BYTES
-        ):
-            self._kept.popitem(last=False)
+            kept = time.monotonic() + _SCRIPT_SECONDS, reply
+            self._kept.put(url, kept, reply.body.size + _BYTES_AN_ENTRY)
 
 
 class Subrequests:

@@ -112,7 +112,8 @@ def test_the_password_goes_to_no_host_that_was_not_named(fetch, server, new_serv
         ),
         (
             """<base href=/b/><form id=f action=go><input name=user value=x><input name=off disabled>
-            <input type=checkbox name=no><input type=checkbox name=yes checked><button name=go value=1></button>
+            <input type=checkbox name=no><input type=checkbox name=yes checked>
+            <button name=go value=1></button>
             <input type=submit name=cancel><select name=s><option>a<option selected value=2>b</select></form>
             <input form=f name=late value=3>""",
             "/b/go",

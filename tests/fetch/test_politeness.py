@@ -27,9 +27,10 @@ def test_robots_txt_and_a_refused_url_cost_no_delay(fetch, server):
 
 def test_a_redirect_waits_for_its_turn_at_the_other_host(fetch, server, new_server):
     other = new_server()
+    server.pages["/robots.txt"] = Answer(status=404)
     server.otherwise = moved(f"{other.url}/there")
     other.pages["/robots.txt"] = robots_txt("User-agent: *\nCrawl-delay: 0.25")
-    fetch(*urls(server, 3), f"{other.url}/own")
+    fetch(*urls(server, 3), f"{other.url}/own", top='hosts = ["127.0.0.1"]')
     assert len(other.visits()) == 4 and min(gaps(other)) > 0.15
 
 

@@ -40,7 +40,8 @@ def test_a_page_reaches_nothing_that_a_link_could_not(fetch, server, new_server)
     server.pages["/leaves"] = f"<script>location = '{other.url}/left'</script>"
     server.pages["/"] = f"""<link rel=preconnect href={other.url}><link rel=prefetch href={other.url}/pre>
         <script src={other.url}/a.js></script><iframe src={other.url}/frame></iframe><script>
-        fetch('/closed'); fetch('/out'); navigator.sendBeacon('{other.url}/beacon'); open('{other.url}/popup');
+        fetch('/closed'); fetch('/out'); navigator.sendBeacon('{other.url}/beacon');
+        open('{other.url}/popup');
         new WebSocket('{other.url.replace("http", "ws")}/socket');
         new Worker(URL.createObjectURL(new Blob([`fetch('{other.url}/worker')`])));</script>"""
     assert outcomes(fetch(server.url, f"{server.url}/leaves", fetcher=RENDER)) == [200, "off_site"]

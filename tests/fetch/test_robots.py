@@ -1,9 +1,13 @@
+import os
 import time
 
 import pytest
 
 from beetools.fetch import robots
+from beetools.fetch.body import Body
+from beetools.fetch.failure import Failure
 from beetools.fetch.jobs import Job, Turn, clock
+from beetools.fetch.messages import Reply
 from tests.fetch.pages import gaps, outcome, outcomes, robots_txt, urls
 from tests.webserver import Answer, moved, one_by_one
 
@@ -33,6 +37,25 @@ def test_only_the_product_token_picks_the_group(fetch, server):
     assert outcomes(pages) == ["http", "robots"]
 
 
+@pytest.mark.parametrize(
+    ("name", "is_ours"), [("BeeTools/1.0", True), ("beetools*", True), ("bee", False), ("beetools-x", False)]
+)
+def test_a_group_is_ours_only_by_our_whole_name(fetch, server, name, is_ours):
+    server.pages["/robots.txt"] = robots_txt(f"{CLOSED_0}\nUser-agent: {name}\nDisallow: /1")
+    assert outcomes(fetch(*urls(server, 2))) == (["http", "robots"] if is_ours else ["robots", "http"])
+
+
+def test_rules_hold_after_others_have_taken_their_room():
+    def closing(path):
+        text = f"User-agent: *\nDisallow: {path}\n#" + "." * 400_000
+        return robots.from_reply(Reply("", 200, "OK", {}, Body([text.encode()])), "bot", 0)
+
+    first, *_ = [closing(f"/{number}") for number in range(6)]
+    first.check("http://shop.example/5")
+    with pytest.raises(Failure, match="does not allow"):
+        first.check("http://shop.example/0")
+
+
 def test_robots_txt_is_followed_through_redirects_and_holds_for_redirects(fetch, server):
     server.pages = {"/robots.txt": moved("/rules"), "/rules": robots_txt(CLOSED_0), "/in": moved("/0")}
     assert outcome(*fetch(f"{server.url}/in")) == "robots"
@@ -58,9 +81,8 @@ def test_an_endless_robots_txt_is_read_up_to_its_limit(fetch, server):
 @pytest.mark.parametrize("status", [500, 429])
 def test_a_failing_robots_txt_closes_the_host_until_a_retry(sh, server, status):
     server.pages = {"/robots.txt": one_by_one(Answer(status=status), Answer(status=404)), "/": "page"}
-    first, second = sh(
-        f"(echo {server.url}; until [ -s out ]; do sleep 0.05; done; sleep 1; echo {server.url}) | bee-fetch | tee out"
-    ).records
+    wait = "until [ -s out ]; do sleep 0.05; done; sleep 1"
+    first, second = sh(f"(echo {server.url}; {wait}; echo {server.url}) | bee-fetch | tee out").records
     assert (outcome(first), first["error"]["retry_after"], outcome(second)) == ("robots", 1, 200)
     assert "status" not in first and len(server.visits()) == 1
 
@@ -91,7 +113,7 @@ def test_the_cache_forgets_by_age_and_by_size():
         def load(_):
             loads.append(origin)
             yield Turn(origin, 0, 1)
-            return robots.Robots(clock() + seconds, size=size)
+            return robots.Robots(clock() + seconds, os.urandom(size))
 
         list(cache.get(Job({}, Turn(origin, 0, 1)), origin, "bot", load))
 
@@ -100,6 +122,6 @@ def test_the_cache_forgets_by_age_and_by_size():
         time.sleep(0.002)
     assert loads == ["kept", "brief", "brief"]
     for number in range(10):
-        ask(str(number), size=500_000)
+        ask(str(number), size=2_000_000)
     ask("kept")
     assert loads[-1] == "kept"
