@@ -84,7 +84,7 @@ class Mining:
         for name in names:
             self._run(name, origin, outcome)
         if origin.page.cut:
-            outcome.problems.append(("cut", origin.page.cut))
+            outcome.problems.append(("truncated", origin.page.cut))
         return outcome
 
     def annotate(self, record: Record, outcome: Outcome) -> None:

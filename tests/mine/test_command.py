@@ -123,7 +123,7 @@ def test_wrong_arguments_are_refused(sh, arguments, said):
 
 def test_a_cut_page_is_reported(sh):
     annotated = sh("bee-mine -a", [PAGE | {"body": "<h1>Mug</h1>" + "<div>" * 3000 + "<a href=x>"}]).record
-    assert [each["kind"] for each in annotated["problems"]] == ["cut"]
+    assert [each["kind"] for each in annotated["problems"]] == ["truncated"]
 
 
 def test_a_regex_that_never_ends_costs_one_page(sh):

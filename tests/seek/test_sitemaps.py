@@ -1,5 +1,11 @@
-import pytest
+from xml.sax.saxutils import escape
 
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+from beetools.seek.sitemaps import sitemap_links
 from tests.seek.seeking import SHOP, paths, tasks
 
 XMLNS = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
@@ -96,3 +102,26 @@ def test_other_xml_offers_its_whole_urls():
     assert paths(
         f"<?xml version='1.0'?><offers><offer><url>{SHOP}/a</url><name>/b</name></offer></offers>"
     ) == ["/a"]
+
+
+ADDRESSES = st.text("ab/?=&<é ;#", min_size=1, max_size=8).map(f"{SHOP}/{{}}.".format)
+SPELLINGS = st.sampled_from(
+    [escape, "<![CDATA[{}]]>".format, lambda text: "\n" + "".join(f"&#{ord(each)};" for each in text)]
+)
+BESIDE = st.sampled_from(
+    [
+        "",
+        "\r\n  ",
+        "<!-- <loc>/old</loc> -->",
+        "<priority>1</priority>",
+        '<i:image xmlns:i="i"><i:loc>/a.jpg</i:loc></i:image>',
+    ]
+)
+
+
+@given(st.lists(st.tuples(BESIDE, SPELLINGS, ADDRESSES, BESIDE), max_size=5))
+def test_scanning_a_sitemap_finds_what_parsing_it_does(entries):
+    urls = (f"<url>{before}<loc>{spelt(url)}</loc>{after}</url>" for before, spelt, url, after in entries)
+    text = f"<urlset>{''.join(urls)}</urlset>"
+    parsed = [loc.text.strip() for loc in etree.fromstring(text).findall("url/loc")]
+    assert [link.href for link in sitemap_links(text)] == parsed

@@ -1,0 +1,48 @@
+"""A miner that parses only a page's start, in one shared walk, reads what a plain one does."""
+
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from beetools.core.fields import Row, read_fields
+from beetools.core.page import Page
+from beetools.core.records import from_line, to_line
+from beetools.core.sources import matches
+from beetools.rules.load import rules_from_text
+from tests.core.test_fast_selectors import FixedReach
+
+URL = "http://shop.example/p/7"
+RULES = """[miner.m.fields]
+name = ["h1", "main b"]
+price = { css = ".price", type = "price" }
+stock = { css = "p", regex = '(\\d+) left', type = "int", default = 0 }
+link = { css = "div > a", type = "url" }
+cell = "table > tr > td"
+markup = { css = "#sku", type = "html" }
+last = "b:last-child"
+"""
+FIELDS = rules_from_text(RULES, Path("shop.toml"), {}).miners["m"].fields
+PIECES = [
+    *("<h1>", "</h1>", "<main>", "<b>", "</b>", "<p>", "</p>", "<div>", "</div>", "<table>", "<tr><td>"),
+    *("</table>", "<span class=price>", "</span>", "<div id=sku>", "<a href=x>", "</a>", "<base href=/b/>"),
+    *("<del>", "</del>", "<sup>99</sup>", "<template>", "</template>", "<source>", "</body>", "<!--", "-->"),
+    *("Mug", "€19", "3 left", " "),
+]
+
+
+class PlainRow(Row):
+    def matches(self, reading):
+        return list(matches(reading.source, self.page, is_lazy=False))
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=8, max_size=40),
+    st.integers(1, 250),
+    st.permutations([*FIELDS]),
+)
+def test_fields_read_from_a_page_s_start_are_those_of_the_whole(pieces, length, order):
+    body, fields = f"<body>{''.join(pieces)}{' ' * 2000}", {name: FIELDS[name] for name in order}
+    page = Page.from_record(from_line(to_line({"url": URL, "body": body}).rstrip()), FixedReach(length))
+    assert read_fields(fields, page) == PlainRow(fields, Page(URL, body), {}.get).values()
