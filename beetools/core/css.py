@@ -1,8 +1,4 @@
-"""CSS selectors, with the meaning that they have in a browser's `querySelectorAll`.
-
-cssselect's own XPath goes from left to right, and libxml2 merges each step's results in quadratic time.
-So a selector becomes one test of each element here, which looks up and back from it as a browser does.
-"""
+"""CSS selectors, with the meaning that they have in a browser's `querySelectorAll`."""
 
 from __future__ import annotations
 
@@ -10,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cssselect import HTMLTranslator, SelectorError, parse
+from cssselect import SelectorError, parse
 from cssselect.parser import (
     Attrib,
     Class,
@@ -18,13 +14,11 @@ from cssselect.parser import (
     Element,
     FunctionalPseudoElement,
     Hash,
-    Pseudo,
     Selector,
-    Tree,
 )
-from cssselect.xpath import XPathExpr
 from lxml.etree import _Element
 
+from beetools.core.css_paths import PathWriter
 from beetools.core.text import is_in_template
 from beetools.core.walk import Walk
 from beetools.core.xpath import XPath
@@ -34,30 +28,28 @@ _MAY_LOOK_AHEAD = re.compile(
     r"(?i)(?<![:\\]):(?!:|(?:not|is|where|root|(?:first|nth)-(?:child|of-type))(?![\w-]))|\\\\"
 )
 _COMMON_TAGS = ("div", "span", "a", "li", "p", "td", "i")
-_BACKWARDS = {" ": "ancestor", ">": "parent", "+": "preceding-sibling", "~": "preceding-sibling"}
-_LITERAL_OR_SIBLING_COUNT = re.compile(
-    r"""'[^']*'|"[^"]*"|count\(((?:preceding|following)-sibling::[\w*:.-]+)\) = (\d+)"""
-)
 
 
 class Css:
     """Raises ValueError. `in_row` leaves out the context itself, which only `:scope` names."""
 
     def __init__(self, selector: str, *, is_xml: bool = False, in_row: bool = False) -> None:
+        writer = PathWriter(is_xml=is_xml, in_row=in_row)
         try:
             parsed = parse(_in_cssselect_terms(selector))
             attrs = [_attr_of(one) for one in parsed]
             self.trees = [one.parsed_tree for one in parsed]
-            paths = _paths(self.trees, attrs, _Translator(xhtml=is_xml), in_row)
+            paths = writer.paths(self.trees, attrs)
         except SelectorError as error:
             raise ValueError(str(error)) from None
         self.attr = attrs[0] if len(set(attrs)) == 1 else None  # of a ::attr(), left to the caller to read
         self.enters_templates = is_xml or bool(re.search(r"(?i)(?<![\w.#=\"'-])template(?![\w-])", selector))
-        self._xpath = XPath(" | ".join(paths), is_xml=is_xml)
+        self._xpath = writer.memo.compiled(" | ".join(paths))
         # Then what follows an element's start tag has no say in whether it matches.
         self.only_looks_back = len(set(attrs)) == 1 and not _MAY_LOOK_AHEAD.search(selector)
         is_walkable = len(parsed) == 1 and not (is_xml or in_row or paths[0].startswith("self::"))
-        self._clue = _clue(self.trees[0]) if is_walkable else None
+        # The memo lasts for one evaluation, so it would be worked out anew for each element of a walk.
+        self._clue = _clue(self.trees[0]) if is_walkable and not writer.memo.is_used else None
         self._test = (
             XPath("self" + paths[0].removeprefix("descendant-or-self")) if self._clue else self._xpath
         )
@@ -98,16 +90,6 @@ def _clue(tree: Any) -> tuple[str | None, str] | None:
     return clue if clue and tag in ("", *_COMMON_TAGS) else (None, tag) if is_plain_tag else clue
 
 
-class _Translator(HTMLTranslator):
-    def xpath_attrib_includes(self, xpath: XPathExpr, name: str, value: str | None) -> XPathExpr:
-        """The cheap test first: nearly every element fails it."""
-        xpath.add_condition(f"contains({name}, {self.xpath_literal(value or '')})")
-        return super().xpath_attrib_includes(xpath, name, value)
-
-    def xpath_scope_pseudo(self, xpath: XPathExpr) -> XPathExpr:
-        return xpath  # its path starts on the self axis
-
-
 def _in_cssselect_terms(selector: str) -> str:
     """`:not(a, b)` as `:not(a):not(b)`, `> a` as `:scope > a`, and no `::text`: text is read anyway."""
     pieces: list[str] = []
@@ -134,59 +116,3 @@ def _attr_of(selector: Selector) -> str | None:
     if isinstance(pseudo, FunctionalPseudoElement) and pseudo.name == "attr" and len(pseudo.arguments) == 1:
         return str(pseudo.arguments[0].value)
     raise SelectorError("the only pseudo-elements are ::text and ::attr(name)")
-
-
-def _paths(trees: list[Tree], attrs: list[str | None], translator: _Translator, in_row: bool) -> list[str]:
-    axis = "descendant" if in_row else "descendant-or-self"
-    is_uniform = len(set(attrs)) == 1
-    if is_uniform and len(trees) > 1 and not any(map(_starts_at_scope, trees)):
-        tests = (f"self::{_step(tree, translator)}" for tree in trees)
-        paths = [f"{axis}::*[{' or '.join(tests)}]"]
-    else:
-        paths = [
-            (
-                f"self::{translator.xpath(tree)}"
-                if _starts_at_scope(tree)
-                else f"{axis}::{_step(tree, translator)}"
-            )
-            + (f"/@*[name() = {translator.xpath_literal(attr)}]" if attr and not is_uniform else "")
-            for tree, attr in zip(trees, attrs, strict=True)
-        ]
-    return [_LITERAL_OR_SIBLING_COUNT.sub(_without_counting, path) for path in paths]
-
-
-def _without_counting(found: re.Match[str]) -> str:
-    """To count the siblings of each of many rows takes quadratic time."""
-    if not found[1]:
-        return found[0]
-    siblings, count = found[1], int(found[2])
-    return f"({f'{siblings}[{count}] and ' if count else ''}not({siblings}[{count + 1}]))"
-
-
-def _starts_at_scope(tree: Any) -> bool:
-    while not isinstance(tree, Element):
-        if isinstance(tree, Pseudo) and tree.ident == "scope":
-            return True
-        tree = tree.selector
-    return False
-
-
-def _step(tree: Tree, translator: _Translator) -> str:
-    """A node test with predicates, which the elements pass that `tree` matches."""
-    if not isinstance(tree, CombinedSelector):
-        return str(translator.xpath(tree))
-    return f"{translator.xpath(tree.subselector)}[{_leads_back(tree, translator)}]"
-
-
-def _leads_back(tree: CombinedSelector, translator: _Translator) -> str:
-    left, axis = tree.selector, _BACKWARDS[tree.combinator]
-    if tree.combinator == "+":
-        return f"{axis}::*[1]/self::{_step(left, translator)}"
-    if tree.combinator == ">":
-        is_row = translator.xpath(tree.subselector).element == "tr"
-        parent = f"{axis}::{_step(left, translator)}"
-        return f"{parent} or parent::tbody/{parent}" if is_row else parent
-    if isinstance(left, CombinedSelector) and left.combinator == tree.combinator:
-        # If the nearest does not lead on, no other does; trying all would take exponential time.
-        return f"{axis}::{translator.xpath(left.subselector)}[1][{_leads_back(left, translator)}]"
-    return f"{axis}::{_step(left, translator)}[1]"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -33,7 +33,14 @@ class _Token(NamedTuple):
 class XPath:
     """Raises ValueError. `in_row` makes a leading // mean "below the context"."""
 
-    def __init__(self, expression: str, *, is_xml: bool = False, in_row: bool = False) -> None:
+    def __init__(
+        self,
+        expression: str,
+        *,
+        is_xml: bool = False,
+        in_row: bool = False,
+        functions: Mapping[str, Callable[..., Any]] | None = None,
+    ) -> None:
         tokens = list(_tokens(expression))
         texts = _with_plain_names(tokens, is_xml)
         if in_row:
@@ -41,9 +48,16 @@ class XPath:
         spellings = [" ".join(texts)]
         if not is_xml:
             spellings.append(" ".join(_through_tbody(tokens, texts)))
+        extensions: Any = {(None, name): function for name, function in (functions or {}).items()}
         try:
             self._spellings = [
-                etree.XPath(text, namespaces=_REGEX_FUNCTIONS, regexp="re:" in text, smart_strings=False)
+                etree.XPath(
+                    text,
+                    namespaces=_REGEX_FUNCTIONS,
+                    extensions=extensions,
+                    regexp="re:" in text,
+                    smart_strings=False,
+                )
                 for text in dict.fromkeys(spellings)
             ]
         except etree.XPathError as error:

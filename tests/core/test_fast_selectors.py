@@ -59,8 +59,19 @@ BACKWARD = [
     ":not(.x)",
     ":first-child",
     ":nth-child(2)",
+    ":nth-child(odd)",
+    ":nth-child(n+2)",
+    ":not(:nth-child(-n+2))",
 ]
-FORWARD = [":last-child", ":empty", ":only-child", ":contains('1')", ":nth-last-child(2)", ":has(b)"]
+FORWARD = [
+    ":last-child",
+    ":empty",
+    ":only-child",
+    ":contains('1')",
+    ":nth-last-child(2)",
+    ":has(b)",
+    ":nth-last-child(2n)",
+]
 
 
 def selectors(tags):
@@ -92,6 +103,35 @@ def markup(element):
 @given(SOUP, selectors(["div", "p", "b", "li", "td"]))
 def test_a_selector_finds_what_cssselect_s_own_xpath_does(html, selector):
     root, _ = parse_html(html.replace("template", "div").replace("tr", "td").replace("table", "ul").encode())
+    assert compiled_css(selector)(root) == root.xpath(HTMLTranslator().css_to_xpath(selector))
+
+
+ROWS = st.lists(
+    st.sampled_from(
+        ["<div>", "<div class=x>", "</div>", "<p>1</p>", "<p class=x></p>", "<b></b>", "<!--c-->"]
+    ),
+    min_size=10,
+    max_size=40,
+)
+RELATED = st.sampled_from(
+    [
+        "*",
+        "p",
+        ".x",
+        "div:has(b)",
+        ":contains('1')",
+        "p:nth-of-type(even)",
+        "p:nth-last-of-type(n+2)",
+        ":nth-child(3n+1)",
+    ]
+)
+
+
+@settings(max_examples=400)
+@given(ROWS, st.lists(st.tuples(RELATED, st.sampled_from(" >~+")), max_size=3), RELATED)
+def test_what_is_worked_out_once_for_many_elements_holds_for_each(pieces, steps, last):
+    selector = "".join(f"{compound} {combinator} " for compound, combinator in steps) + last
+    root, _ = parse_html(f"<body>{''.join(pieces)}".encode())
     assert compiled_css(selector)(root) == root.xpath(HTMLTranslator().css_to_xpath(selector))
 
 
