@@ -81,7 +81,8 @@ def _check_exists(name: str) -> None:
 
 
 def _holds_records(name: str, start: bytes) -> bool:
-    return name.endswith(".jsonl") or bool(_RECORD_START.match(start) and b'"fetched_at"' in start)
+    is_named_so = name.lower().endswith((".jsonl", ".ndjson"))
+    return is_named_so or bool(_RECORD_START.match(start) and b'"fetched_at"' in start)
 
 
 def _saved_page(content: bytes, url: str, content_type: str | None) -> Record:

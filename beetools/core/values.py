@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from typing import Any
 
 from lxml import etree
@@ -118,10 +119,16 @@ def mapped(value: Any, reading: Reading, has_default: bool) -> Any:
     table, text = reading.map or {}, folded(as_text(value))
     if text in table:
         return table[text]
+    wanted = _comparable(text)
     for key, replacement in table.items():
-        if folded(key).casefold() == text.casefold():
+        if _comparable(key) == wanted:
             return replacement
     if reading.type not in (None, "text", "bool"):
         return value  # the map holds the exceptions, such as "Free"
     is_rewording = reading.type != "bool" and all(isinstance(each, str) for each in table.values())
     return value if is_rewording and not has_default else None
+
+
+def _comparable(text: str) -> str:
+    """An accent may be part of its letter or follow it."""
+    return unicodedata.normalize("NFC", folded(text)).casefold()

@@ -33,7 +33,9 @@ def load_rules(name: str | None, variables: dict[str, str], *, secrets: bool = F
             raise UsageError(f"-s {next(iter(variables))} sets a variable of the rules; name them with -r")
         return Rules()
     path = find_rules(name)
-    return _read(read_saved(path), name, path, variables, secrets)
+    if not (text := read_saved(path)).strip():
+        raise UsageError(f"{name}: the file is empty; write the rules into it, or name another")
+    return _read(text, name, path, variables, secrets)
 
 
 def rules_from_text(text: str, path: Path, variables: dict[str, str]) -> Rules:

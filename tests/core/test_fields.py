@@ -192,3 +192,7 @@ def test_nested_rows_see_outer_fields_and_drop_the_empty_and_incomplete():
 def test_a_selector_in_a_row_of_json_reads_the_page():
     field = '{ each = { css = "script", json = "@" }, fields = { n.json = "n", shop = "h1" } }'
     assert read(field, '<h1>Acme</h1><script>[{"n": 1}]</script>') == [{"n": 1, "shop": "Acme"}]
+
+
+def test_a_map_fits_accents_however_they_are_encoded():
+    assert read('{ css = "p", map = { "Épuisé" = false } }', "<p>e\u0301puise\u0301") is False

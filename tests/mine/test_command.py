@@ -98,6 +98,12 @@ def test_a_saved_page_reads_the_same_in_any_encoding(sh, content):
     assert (named["name"], named["_site"], linked["link"]) == ("Crème “pot”", "shop.example", f"{URL[:-1]}x")
 
 
+@pytest.mark.parametrize("name", ["PAGES.JSONL", "pages.ndjson"])
+def test_a_file_of_records_is_known_by_its_name(sh, name):
+    sh.write(name, json.dumps(PAGE))
+    assert sh(f"bee-mine --miner b {name}").record["url"] == URL
+
+
 def test_a_file_may_be_stdin_a_pipe_or_records(sh):
     sh.write("page.html", BODY)
     sh.write("pages.jsonl", f"{json.dumps(PAGE)}\n" * 2)

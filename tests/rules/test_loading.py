@@ -64,6 +64,11 @@ def test_a_file_becomes_checked_rules(load):
     assert rules.fetchers == {"default": Fetcher()}
 
 
+@pytest.mark.parametrize("content", ["", "\ufeff\r\n"])
+def test_an_empty_file_is_not_taken_for_no_rules(refusal, content):
+    assert refusal(content).startswith("the file is empty")
+
+
 def test_no_name_means_no_rules_and_then_no_variable_can_be_set():
     assert load_rules(None, {}) == Rules()
     with pytest.raises(UsageError, match="name them with -r"):
