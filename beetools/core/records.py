@@ -11,6 +11,8 @@ from beetools.core.errors import BadRecord
 
 Record = dict[str, Any]
 
+REFUSALS = ("robots", "off_site", "content_type", "bad_url")
+
 _BODY_KEY = b',"body":"'
 _SHORTEST_UNREAD_BODY = 2000
 
@@ -82,7 +84,7 @@ def is_missing(page: Record) -> bool:
 def is_refused(page: Record) -> bool:
     """It is our own limits that keep the page out, so it says nothing of the shop's health."""
     error = page.get("error") or {}
-    return error.get("kind") in ("robots", "off_site", "content_type", "bad_url") and "retry_after" not in error
+    return error.get("kind") in REFUSALS and "retry_after" not in error
 
 
 def page_url(page: Record) -> str:
@@ -96,6 +98,14 @@ def request_variant(task: Record) -> str:
     has_body = form is not None or json_body is not None
     method = (task.get("method") or ("POST" if has_body else "GET")).upper()
     return json_text.digest([method, form, json_body]) if has_body or method != "GET" else ""
+
+
+def validators_of(page: Record) -> Record | None:
+    """What a later request may send to get a 304, with the rules under which that stands for this page."""
+    headers = page.get("headers") or {}
+    offered = {"etag": headers.get("etag"), "last_modified": headers.get("last-modified")}
+    validators = {name: value for name, value in offered.items() if value}
+    return validators | {"rules": page["rules"]} if validators and page.get("rules") else None
 
 
 def jobs_of(task: Record, kind: str) -> list[str] | None:
@@ -137,15 +147,25 @@ def _list_of(kind: type) -> Callable[[object], bool]:
     return lambda value: isinstance(value, list) and all(isinstance(item, kind) for item in value)
 
 
+def _is_mined(value: object) -> bool:
+    return isinstance(value, dict) and all(
+        isinstance(entry, dict)
+        and _is_whole(entry.get("rows"))
+        and isinstance(entry.get("filled"), dict)
+        and all(map(_is_whole, entry["filled"].values()))
+        and all(_list_of(str)(entry[key]) for key in ("watch", "handed_down", "unwritten") if key in entry)
+        for entry in value.values()
+    )
+
+
 _SHAPES: dict[str, tuple[Callable[[object], bool], str]] = {
     **dict.fromkeys(("hop", "priority", "status", "attempt"), (_is_whole, "a whole number")),
     **dict.fromkeys(
         ("final_url", "fetcher", "referer", "method", "lease", "seed_site", "rules", "fetched_at"),
         (_is(str), "a string"),
     ),
-    **dict.fromkeys(
-        ("form", "context", "headers", "error", "validators", "pace", "mined"), (_is(dict), "an object")
-    ),
+    **dict.fromkeys(("form", "context", "headers", "error", "validators", "pace"), (_is(dict), "an object")),
+    "mined": (_is_mined, "as bee-mine wrote it"),
     **dict.fromkeys(("seekers", "miners", "repeats"), (_list_of(str), "a list of names")),
     **dict.fromkeys(("links", "products", "problems"), (_list_of(dict), "a list of objects")),
     "body": (_is(str, UnreadBody), "a string"),

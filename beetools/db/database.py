@@ -96,6 +96,9 @@ class Database(ABC):
     def is_present(self, worker: str) -> bool: ...
 
     @abstractmethod
+    def columns_of(self, table: str) -> list[str]: ...
+
+    @abstractmethod
     def continue_ids(self, table: str) -> None:
         """After rows were inserted with their ids, makes new ids start above them."""
 

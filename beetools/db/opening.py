@@ -14,7 +14,9 @@ def open_database(name: str, *, may_create: bool = False) -> Database:
             raise MissingExtra("a postgresql:// database", "postgres") from None
         return Postgres(name, may_create)
     if scheme := re.match(r"[\w+]+://", name):
-        raise UsageError(f"{scheme[0]}...: the database must be a file or a postgresql:// URL, and come first")
+        raise UsageError(
+            f"{scheme[0]}...: the database must be a file or a postgresql:// URL, and come first"
+        )
     from beetools.db.sqlite import SQLite
 
     return SQLite(name, may_create)

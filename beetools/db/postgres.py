@@ -121,7 +121,9 @@ class Postgres(Database):
 
     def transact(self, work: Callable[[], T], *, alone: bool = False) -> T:
         def attempt() -> T:
-            with self._transaction(f"BEGIN; SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({_CRAWL}, 0)"):
+            with self._transaction(
+                f"BEGIN; SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({_CRAWL}, 0)"
+            ):
                 return work()
 
         return self._persistently(attempt)
@@ -176,6 +178,10 @@ class Postgres(Database):
     def is_present(self, worker: str) -> bool:
         free = f"SELECT pg_try_advisory_xact_lock_shared({_WORKER}, ?::int)"
         return worker in self._presences or not self.value(free, _number(worker))
+
+    def columns_of(self, table: str) -> list[str]:
+        shown_columns = "attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped"
+        return self.column(f"SELECT attname::text FROM pg_attribute WHERE {shown_columns}", table)
 
     def continue_ids(self, table: str) -> None:
         self.execute(f"SELECT setval(pg_get_serial_sequence(?, 'id'), MAX(id)) FROM {table}", table)

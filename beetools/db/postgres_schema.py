@@ -14,7 +14,9 @@ class _Builder:
         self._db = db
 
     def table(self, name: str, key: tuple[str, ...], columns: schema.Columns) -> None:
-        typed = [f"{column} {_NUMBERED if column == 'id' else _TYPES[kind]}" for column, kind in columns.items()]
+        typed = [
+            f"{column} {_NUMBERED if column == 'id' else _TYPES[kind]}" for column, kind in columns.items()
+        ]
         self.run(f"CREATE TABLE {name} ({', '.join(typed)}, PRIMARY KEY ({', '.join(key)}))")
 
     def view(self, name: str, select: str) -> None:

@@ -24,4 +24,6 @@ def is_leased(db: Database, url: str, lease: str) -> bool:
 def still_visited(db: Database, urls: Collection[str]) -> set[tuple[str, str]]:
     """The URL and variant of the tasks among these that are queued or will be due again."""
     rows = db.rows("SELECT url, variant, state, due_at FROM tasks WHERE url IN ?", list(urls))
-    return {(url, variant) for url, variant, state, due_at in rows if state in OPEN_STATES or due_at is not None}
+    return {
+        (url, variant) for url, variant, state, due_at in rows if state in OPEN_STATES or due_at is not None
+    }

@@ -63,12 +63,12 @@ def _queue(make: Builder) -> None:
 def _history(make: Builder) -> None:
     rounds = _columns(whole="number pass_number", real="opened_at judged_at", text="stats")
     make.table("rounds", ("number",), rounds)
-    sites = _columns(text="name alarms notes", whole="judged_round accepted_round distrusted_round")
+    sites = _columns(text="name alarms notes", whole="round accepted_round distrusted_round")
     make.table("sites", ("name",), sites)
     pages = _columns(
         text="request url site final_url referer error message problems miners"
         " content validator digest rules mined normal_rules normal",
-        whole="hop status bytes seeks round read_round setbacks",
+        whole="hop status bytes links title queued once round read_round setbacks",
         real="fetched_at",
     )
     make.table("pages", ("request",), pages)
@@ -78,11 +78,11 @@ def _history(make: Builder) -> None:
     make.run("CREATE INDEX sightings_on_page ON sightings (page)")
     make.run("CREATE INDEX sightings_of_product ON sightings (key, site)")
     make.run("CREATE INDEX sightings_held ON sightings (held_for, id) WHERE held_for IS NOT NULL")
-    catalogue = _columns(
-        text="site key state data parts emptied miner home rules", real="first_seen_at changed_at"
-    )
+    catalogue = _columns(text="site key state data parts emptied miner home", real="first_seen_at changed_at")
     make.table("catalogue", ("site", "key"), catalogue)
-    changes = _columns(text="site key change fields product last_known", whole="round rules_changed", real="at")
+    changes = _columns(
+        text="site key change fields product last_known", whole="round rules_changed", real="at"
+    )
     make.table("change_log", ("id",), {"id": int, **changes})
     make.run("CREATE INDEX change_log_of_round ON change_log (round, id)")
     make.run("CREATE INDEX change_log_of_product ON change_log (key, id)")

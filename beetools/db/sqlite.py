@@ -153,7 +153,9 @@ class SQLite(Database):
             now = time.monotonic()
             if now >= give_up_at:
                 return
-            time.sleep(min(max((now - self._changed_at) / 10, _SHORTEST_POLL), _LONGEST_POLL, give_up_at - now))
+            time.sleep(
+                min(max((now - self._changed_at) / 10, _SHORTEST_POLL), _LONGEST_POLL, give_up_at - now)
+            )
         self._data_version, self._changed_at = version, time.monotonic()
 
     def attend(self, worker: str) -> None:
@@ -174,6 +176,9 @@ class SQLite(Database):
 
     def _presence_file(self, worker: str) -> str:
         return f"{self._path}-worker-{worker.replace('/', '')}"
+
+    def columns_of(self, table: str) -> list[str]:
+        return list(self._db.table(table).columns_dict)
 
     def continue_ids(self, table: str) -> None:
         """SQLite goes on from the highest."""

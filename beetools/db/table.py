@@ -19,10 +19,10 @@ class Table(Generic[R]):
         given = [column for column in columns if column != "id"]  # the database numbers the rows
         changing = [column for column in columns if column not in (*key, *fixed)]
         self._select = f"SELECT {', '.join(columns)} FROM {name} "
-        self._insert = (
-            f"INSERT INTO {name} ({', '.join(given)}) VALUES ({', '.join('?' * len(given))})"
-            " ON CONFLICT DO NOTHING"
-        )
+        insert = f"INSERT INTO {name} ({', '.join(given)}) VALUES ({', '.join('?' * len(given))}) ON CONFLICT"
+        replacements = ", ".join(f"{column} = excluded.{column}" for column in changing)
+        self._insert = f"{insert} DO NOTHING"
+        self._put = f"{insert} ({', '.join(key)}) DO UPDATE SET {replacements}"
         self._update = f"UPDATE {name} SET {_equations(changing, ', ')} WHERE {_equations(key, ' AND ')}"
         self._to_insert, self._to_update = attrgetter(*given), attrgetter(*changing, *key)
 
@@ -40,6 +40,11 @@ class Table(Generic[R]):
         """A row whose key is taken is left out."""
         if rows:
             db.execute_for_each(self._insert, list(map(self._to_insert, rows)))
+
+    def put(self, db: Database, rows: Collection[R]) -> None:
+        """A row whose key is taken replaces the old one."""
+        if rows:
+            db.execute_for_each(self._put, list(map(self._to_insert, rows)))
 
     def update(self, db: Database, rows: Collection[R]) -> None:
         if rows:

@@ -41,12 +41,20 @@ def build_parser() -> cli.Parser:
     add("--max-pages", type=cli.whole_number(0), metavar="N", help="hand out at most N tasks")
     add("--max-hop", type=cli.whole_number(0), metavar="N", help="hand out no task beyond hop N")
     add("--max-time", type=cli.duration, metavar="T", help="hand out nothing after this time")
-    add("--patience", type=cli.duration, default=DEFAULT_PATIENCE, metavar="S", help="how long a task may stay out")
+    add(
+        "--patience",
+        type=cli.duration,
+        default=DEFAULT_PATIENCE,
+        metavar="S",
+        help="how long a task may stay out",
+    )
     add("--share-hosts", action="store_true", help="let several pipelines fetch from one host at once")
 
     verb("push", _push, "settle pages, queue links and write products", status_if_closed=INCOMPLETE)
     verb("pending", _pending, "exit 0 while the pass is open, else 1", least_error_status=WRONG_USAGE)
-    verb("status", _status, "show how far the pass has come").add_argument("--json", action="store_true", help="as JSON")
+    verb("status", _status, "show how far the pass has come").add_argument(
+        "--json", action="store_true", help="as JSON"
+    )
     for name, run, summary in (
         ("list", _list, "write the known tasks with their state"),
         ("retry", _keeping_up(upkeep.retry, "queued again"), "queue the failed tasks again"),
@@ -143,7 +151,12 @@ def _keeping_up(job: Upkeep, outcome: str) -> Callable[[argparse.Namespace], int
     def run(args: argparse.Namespace) -> int:
         with open_database(args.db) as db:
             count = job(db, args.pattern)
-        log.log(logging.INFO if count or job is not upkeep.release else logging.DEBUG, "%d tasks %s", count, outcome)
+        log.log(
+            logging.INFO if count or job is not upkeep.release else logging.DEBUG,
+            "%d tasks %s",
+            count,
+            outcome,
+        )
         return DONE
 
     return run

@@ -40,7 +40,9 @@ class Leasing:
         queue = Queue(self._db, latest_pass(self._db), self._db.now())
         self._crew.check_in(queue)
         mine = f"tasks WHERE state = '{LEASED}' AND worker = ?"
-        turn = Turn(queue.current_pass.number, self._db.value(f"SELECT COUNT(*) FROM {mine}", self._crew.me.token))
+        turn = Turn(
+            queue.current_pass.number, self._db.value(f"SELECT COUNT(*) FROM {mine}", self._crew.me.token)
+        )
         if pass_number not in (None, turn.pass_number):
             turn.is_finished = True
             return turn
@@ -54,7 +56,10 @@ class Leasing:
     def _has_work(self) -> bool:
         if not self._within_hops:
             return is_pass_open(self._db)
-        tests = (f"EXISTS (SELECT 1 FROM tasks WHERE state = '{state}'{self._within_hops})" for state in OPEN_STATES)
+        tests = (
+            f"EXISTS (SELECT 1 FROM tasks WHERE state = '{state}'{self._within_hops})"
+            for state in OPEN_STATES
+        )
         return bool(self._db.value(f"SELECT {' OR '.join(tests)}"))
 
     def _wake(self, queue: Queue) -> None:
@@ -63,7 +68,9 @@ class Leasing:
         for task in queue.load_by_id(ids):
             if task.state == WAITING:
                 queue.move(task, PENDING)
-        queue.adopt(HOSTS.select(self._db, f"WHERE state = '{SNOOZED}' AND {due}{self._db.unless_locked}", queue.now))
+        queue.adopt(
+            HOSTS.select(self._db, f"WHERE state = '{SNOOZED}' AND {due}{self._db.unless_locked}", queue.now)
+        )
         queue.save()
 
     def _lease(self, queue: Queue, room: int) -> list[Record]:

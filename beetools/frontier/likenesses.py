@@ -12,7 +12,9 @@ class StoredLikenesses:
     def get(self, digest: str) -> tuple[str, int] | None:
         if digest in self._changed:
             return self._changed[digest]
-        rows = self._db.rows("SELECT sketch, times FROM likenesses WHERE site = ? AND digest = ?", self._site, digest)
+        rows = self._db.rows(
+            "SELECT sketch, times FROM likenesses WHERE site = ? AND digest = ?", self._site, digest
+        )
         return rows[0] if rows else None
 
     def put(self, digest: str, sketch: str, count: int) -> None:

@@ -61,7 +61,9 @@ class Pusher:
 
     def _is_harvested_anyway(self, url: str, page: Record) -> bool:
         targets = TASKS.select(self._db, "WHERE url = ? AND variant = ''", url) if page.get("lease") else []
-        return any(redirects.is_harvested_anyway(task, page, latest_pass_number(self._db)) for task in targets)
+        return any(
+            redirects.is_harvested_anyway(task, page, latest_pass_number(self._db)) for task in targets
+        )
 
     def say_stalled(self) -> None:
         """Tells `pop` that it is a slow reader that holds up this batch, and not a filter."""

@@ -24,7 +24,9 @@ def is_harvested_anyway(target: Task, page: Record, pass_number: int) -> bool:
 
 def _can_be_spared(target: Task, page: Record) -> bool:
     """Not once it has been visited, as the linkdb would go on believing that older visit."""
-    return target.state == PENDING and target.visited_at is None and covers(page, json_text.loads(target.spec))
+    return (
+        target.state == PENDING and target.visited_at is None and covers(page, json_text.loads(target.spec))
+    )
 
 
 def mark_reached(queue: Queue, url: str, page: Record) -> None:

@@ -49,11 +49,17 @@ def read_table(content: bytes, name: str) -> Iterator[tuple[int, Record]]:
         raise UsageError(f"{name}: no column holds http(s) URLs")
     first = next(position for position, (_, row) in enumerate(rows) if _URL.fullmatch(_cell(row, column)))
     heading_row = _heading_row(rows[:first], column)
-    headings = _headings(rows[heading_row][1] if heading_row is not None else [], max(len(row) for _, row in rows))
+    headings = _headings(
+        rows[heading_row][1] if heading_row is not None else [], max(len(row) for _, row in rows)
+    )
     for number, row in rows[first if heading_row is None else heading_row + 1 :]:
         url = _cell(row, column)
-        context = {heading: _cell(row, place) or None for place, heading in headings.items() if place != column}
-        context = {heading: value for heading, value in context.items() if value or not heading.startswith("column_")}
+        context = {
+            heading: _cell(row, place) or None for place, heading in headings.items() if place != column
+        }
+        context = {
+            heading: value for heading, value in context.items() if value or not heading.startswith("column_")
+        }
         if url:
             task = {"url": f"https://{url}" if url.lower().startswith("www.") else url}
             yield number, task | {"context": context} if context else task
@@ -62,7 +68,9 @@ def read_table(content: bytes, name: str) -> Iterator[tuple[int, Record]]:
 
 
 def _rows(text: str, separator: str) -> Iterator[NumberedRow]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != "\t")
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != "\t"
+    )
     for row in reader:
         cells = [_plain(cell) for cell in row]
         is_remark = bool(cells) and cells[0].startswith(("sep=", "# ")) and not any(cells[1:])

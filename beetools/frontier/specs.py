@@ -63,4 +63,6 @@ def with_jobs_of_both(spec: Record, other: Record) -> Record:
         return spec
     if jobs_of(other, "seekers") is None:
         return {key: value for key, value in spec.items() if key not in JOBS}
-    return spec | {kind: list(dict.fromkeys([*(spec.get(kind) or ()), *(other.get(kind) or ())])) for kind in JOBS}
+    return spec | {
+        kind: list(dict.fromkeys([*(spec.get(kind) or ()), *(other.get(kind) or ())])) for kind in JOBS
+    }

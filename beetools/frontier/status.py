@@ -62,7 +62,9 @@ def status(db: Database) -> Record:
 
 
 def _workers(db: Database) -> list[Record]:
-    select = f"SELECT worker, COUNT(*), COUNT(DISTINCT host) FROM tasks WHERE state = '{LEASED}' GROUP BY worker"
+    select = (
+        f"SELECT worker, COUNT(*), COUNT(DISTINCT host) FROM tasks WHERE state = '{LEASED}' GROUP BY worker"
+    )
     held = {token: {"leased": tasks, "hosts": hosts} for token, tasks, hosts in db.rows(select)}
     described = (
         {"name": worker.name, "follows": bool(worker.follows), "alive": is_alive(db, worker, db.now())}

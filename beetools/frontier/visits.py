@@ -2,7 +2,7 @@
 
 from beetools.core import json_text
 from beetools.core.products import watched_values
-from beetools.core.records import Record, is_missing, is_refused, jobs_of, read_interval
+from beetools.core.records import Record, is_missing, is_refused, jobs_of, read_interval, validators_of
 from beetools.frontier import pacing, revisits
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import DONE, FAILED, PENDING, WAITING, Task
@@ -81,12 +81,10 @@ def _digest(page: Record) -> str:
 
 def _validators(page: Record) -> str | None:
     """Only where a 304 would lose nothing: the products are recorded, and the links queued for good."""
-    headers = page.get("headers") or {}
-    offered = {"etag": headers.get("etag"), "last_modified": headers.get("last-modified")}
-    validators = {name: value for name, value in offered.items() if value}
+    validators = validators_of(page)
     is_sought = "links" in page or jobs_of(page, "seekers") == []
-    if not (validators and is_sought and page.get("recorded") and page.get("rules")) or page.get("problems"):
+    if not (validators and is_sought and page.get("recorded")) or page.get("problems"):
         return None
     if any(link.get("once") for link in page.get("links") or ()):
         return None
-    return json_text.to_text(validators | {"rules": page["rules"]})
+    return json_text.to_text(validators)

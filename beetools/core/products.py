@@ -1,0 +1,28 @@
+"""What the frontier and the linkdb both need to know of a product."""
+
+from typing import Any
+
+from beetools.core.records import Record
+
+
+def has_value(value: Any) -> bool:
+    """Zero and false are values. Nothing blank or empty is."""
+    if isinstance(value, str):
+        return bool(value) and not value.isspace()
+    return bool(value) if isinstance(value, list | dict) else value is not None
+
+
+def own_values(product: Record, mined: Record) -> Record:
+    """The fields that its miner read. `mined` is that miner's entry in the page."""
+    handed_down = mined.get("handed_down") or ()
+    return {
+        name: value
+        for name, value in product.items()
+        if not (name == "url" or name.startswith("_") or name in handed_down)
+    }
+
+
+def watched_values(product: Record, mined: Record) -> Record:
+    if (watch := mined.get("watch")) is None:
+        return own_values(product, mined)
+    return {name: product[name] for name in watch if name in product}

@@ -1,0 +1,38 @@
+"""The feed of changes."""
+
+from collections.abc import Iterator
+
+from beetools.core import json_text
+from beetools.core.durations import timestamp
+from beetools.core.records import Record
+from beetools.db.database import Database
+from beetools.linkdb.rounds import round_of_latest_pass
+from beetools.linkdb.rows import CHANGES, Change, storable_key
+
+
+def of_latest_pass(db: Database) -> Iterator[Record]:
+    latest = round_of_latest_pass(db)
+    return map(as_record, CHANGES.stream(db, "WHERE round = ? ORDER BY id", latest.number if latest else 0))
+
+
+def after(db: Database, change_id: int) -> Iterator[Record]:
+    return map(as_record, CHANGES.stream(db, "WHERE id > ? ORDER BY id", change_id))
+
+
+def of_product(db: Database, key: str) -> Iterator[Record]:
+    return map(as_record, CHANGES.stream(db, "WHERE key = ? ORDER BY id", storable_key(key)))
+
+
+def as_record(change: Change) -> Record:
+    product = json_text.loads(change.product)
+    return {
+        "id": change.id,
+        "change": change.change,
+        "site": product["_site"],
+        "key": product["_key"],
+        "url": product.get("url"),
+        "at": timestamp(change.at),
+        "fields": json_text.loads(change.fields),
+        "product": product,
+        "last_known": json_text.loads(change.last_known),
+    } | ({"rules_changed": True} if change.rules_changed else {})

@@ -1,0 +1,123 @@
+"""bee-linkdb: the history of a crawl, and the reports on it."""
+
+import argparse
+import contextlib
+import logging
+from collections.abc import Iterator
+from typing import NoReturn
+
+from beetools.core import cli
+from beetools.core.errors import DONE, INCOMPLETE, UNTRUSTED
+from beetools.core.jsonl import Input, Output, stop_when_output_closes
+from beetools.core.records import check_page
+from beetools.db.database import Database
+from beetools.db.opening import open_database
+from beetools.linkdb import catalogue, changes, checking, rounds, stats
+from beetools.linkdb.copying import copy
+from beetools.linkdb.links import links
+from beetools.linkdb.recording import record
+
+log = logging.getLogger(__name__)
+
+
+def build_parser() -> cli.Parser:
+    parser = cli.Parser(prog="bee-linkdb", description="Keep the history of a crawl, and report on it.")
+    verb = cli.database_verbs(parser)
+    verb("record", _record, "store pages, and write them without their body", status_if_closed=INCOMPLETE)
+    verb("products", _products, "write the catalogue as it stands")
+    add = verb("changes", _changes, "write the changes of the latest pass").add_argument
+    add("--after", type=cli.whole_number(0), metavar="ID", help="all changes after this one; 0 gives all")
+    verb("history", _history, "write all changes of one product").add_argument("key", metavar="KEY")
+    add = verb("links", _links, "write the visited pages with their outcome").add_argument
+    add("--failed", action="store_true", help="only those whose latest visit failed")
+    add = verb("stats", _stats, "show the latest pass in numbers").add_argument
+    add("--json", action="store_true", help="as JSON")
+    add = verb("check", _check, "exit 3 if the latest pass cannot be trusted").add_argument
+    add("--accept", action="store_true", help="take what it saw as the new normal")
+    add = verb("copy", _copy, "copy a whole crawl into a new database").add_argument
+    add("target", metavar="TO", help="an SQLite file or a postgresql:// URL")
+    return parser
+
+
+@contextlib.contextmanager
+def _judged(name: str) -> Iterator[Database]:
+    with open_database(name) as db:
+        rounds.catch_up(db)
+        with db.snapshot():
+            yield db
+
+
+def _record(args: argparse.Namespace) -> int:
+    pages, output = Input(check_page), Output()
+    with open_database(args.db, may_create=True) as db:
+        stop_when_output_closes()
+        for batch in pages.gathered_batches():
+            output.write_all(record(db, batch))
+        rounds.catch_up(db)
+    return pages.status
+
+
+def _products(args: argparse.Namespace) -> int:
+    with _judged(args.db) as db:
+        Output().write_all(catalogue.products(db))
+    return DONE
+
+
+def _changes(args: argparse.Namespace) -> int:
+    with _judged(args.db) as db:
+        Output().write_all(
+            changes.of_latest_pass(db) if args.after is None else changes.after(db, args.after)
+        )
+    return DONE
+
+
+def _history(args: argparse.Namespace) -> int:
+    with _judged(args.db) as db:
+        if next(changes.of_product(db, args.key), None) is None:
+            log.error(
+                '%s: no change has the key "%s"; bee-linkdb products shows each "_key"', db.name, args.key
+            )
+            return INCOMPLETE
+        Output().write_all(changes.of_product(db, args.key))
+    return DONE
+
+
+def _links(args: argparse.Namespace) -> int:
+    with _judged(args.db) as db:
+        Output().write_all(links(db, args.failed))
+    return DONE
+
+
+def _stats(args: argparse.Namespace) -> int:
+    with _judged(args.db) as db:
+        latest = rounds.latest_round(db)
+        facts = stats.stats_of(db, latest.number if latest else 0) | {"products": catalogue.product_count(db)}
+    Output().write_all([facts]) if args.json else Output().write_text(stats.as_text(facts))
+    return DONE
+
+
+def _check(args: argparse.Namespace) -> int:
+    with open_database(args.db) as db:
+        rounds.catch_up(db)
+        for site in checking.accept(db) if args.accept else ():
+            log.info("%s: accepted as the new normal", site)
+        with db.snapshot():
+            standing = checking.standing(db)
+    log.info("%s", standing.summary)
+    for note in standing.notes:
+        log.warning("%s", note)
+    if not standing.alarms:
+        return DONE
+    for line in (*standing.alarms, *checking.advice(db, standing.broken_page, args.rules)):
+        log.error("%s", line)
+    return UNTRUSTED
+
+
+def _copy(args: argparse.Namespace) -> int:
+    with open_database(args.db) as source, open_database(args.target, may_create=True) as target:
+        log.info("copied %d rows to %s", copy(source, target), target.name)
+    return DONE
+
+
+def main() -> NoReturn:
+    cli.run(build_parser())

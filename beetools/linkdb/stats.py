@@ -1,0 +1,42 @@
+"""A round in numbers. A page that was tried several times counts once, by its last answer."""
+
+from collections import Counter
+
+from beetools.core.durations import show_duration
+from beetools.core.records import Record
+from beetools.db.database import Database
+
+
+def stats_of(db: Database, round_number: int) -> Record:
+    rows = db.rows(
+        "SELECT status, error, COUNT(*), SUM(bytes), MIN(fetched_at), MAX(fetched_at) FROM pages"
+        " WHERE site IN (SELECT name FROM sites WHERE round = ?) AND round = ? GROUP BY 1, 2",
+        *(round_number, round_number),
+    )
+    statuses: Counter[str] = Counter()
+    errors: Counter[str] = Counter()
+    for status, error, count, *_ in rows:
+        statuses.update({str(status): count} if status else {})
+        errors.update({error: count} if error else {})
+    return {
+        "pages": sum(row[2] for row in rows),
+        "bytes": int(sum(row[3] for row in rows)),
+        "seconds": round(max((row[5] for row in rows), default=0) - min((row[4] for row in rows), default=0)),
+        "status_counts": dict(sorted(statuses.items())),
+        "errors": dict(sorted(errors.items())),
+    }
+
+
+def as_text(stats: Record) -> str:
+    def listed(counts: dict[str, int]) -> str:
+        return ", ".join(f"{name}: {count}" for name, count in counts.items()) or "none"
+
+    lines = {
+        "pages": stats["pages"],
+        "bytes": stats["bytes"],
+        "time": show_duration(stats["seconds"]),
+        "statuses": listed(stats["status_counts"]),
+        "errors": listed(stats["errors"]),
+        "products": stats["products"],
+    }
+    return "".join(f"{name:<9}{value}\n" for name, value in lines.items())
