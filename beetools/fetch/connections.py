@@ -23,6 +23,17 @@ from beetools.fetch.reply_head import LenientResponse
 resolver = Resolver()
 
 
+class _Socket(socket.socket):
+    def settimeout(self, seconds: float | None) -> None:
+        """urllib3 sets it twice a request, and any system call hands the interpreter to another thread."""
+        if seconds != self.gettimeout():
+            super().settimeout(seconds)
+
+
+class _TlsSocket(ssl.SSLSocket, _Socket):
+    pass
+
+
 class _Connection(HTTPConnection):
     response_class = LenientResponse
     is_private = False
@@ -67,12 +78,14 @@ class _Connection(HTTPConnection):
         if self.sock is None:
             self.connect()
         call.socket = self.sock
-        call.on_sent()
-        super().request(method, call.target, *arguments, **options)
+        try:
+            super().request(method, call.target, *arguments, **options)
+        finally:
+            call.on_sent()  # not before: a busy process may take a while to send, and so shorten the delay
 
 
 def _open(address: str, port: int, seconds: float) -> socket.socket:
-    opened = socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
+    opened = _Socket(socket.AF_INET6 if ":" in address else socket.AF_INET)
     try:
         opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         opened.settimeout(seconds)
@@ -138,9 +151,9 @@ class Adapter(HTTPAdapter):
         return "/"  # the connection sends the call's target
 
     def build_response(self, req: Any, resp: Any) -> requests.Response:
-        """Without the cookie jar and the copy of the headers that requests makes for each response."""
+        """Without a cookie jar or a copy of the headers. In `raw`, the session would look for cookies."""
         response = requests.Response.__new__(requests.Response)
-        vars(response).update(_BLANK_RESPONSE, raw=resp, request=req, url=req.url, connection=self)
+        vars(response).update(_BLANK_RESPONSE, unread=resp, request=req, url=req.url, connection=self)
         response.status_code, response.reason = resp.status, resp.reason
         return response
 
@@ -152,6 +165,7 @@ _BLANK_RESPONSE: dict[str, Any] = vars(requests.Response()) | {"headers": CaseIn
 def _tls_context(ca_file: str | None) -> ssl.SSLContext:
     """Trusts the usual authorities, or those that the environment names, and the fetcher's own."""
     context = create_urllib3_context()
+    context.sslsocket_class = _TlsSocket
     bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE")
     for path in filter(None, (bundle or requests.utils.DEFAULT_CA_BUNDLE_PATH, ca_file)):
         try:

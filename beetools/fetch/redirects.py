@@ -18,6 +18,7 @@ _BYTES_SEARCHED = 16 * 1024
 _STATUSES = (301, 302, 303, 307, 308)
 
 _INERT = (*RAW_TEXT, "noscript", "template")
+_MAY_REFRESH = re.compile(rb"""-(?i:equiv\s*=\s*["']?refresh)""")
 _REFRESH = re.compile(
     r"""\s*([0-9]{1,9})[0-9.]*+[\s;,]++(?:url\s*=\s*)?+(?:"([^"]*)|'([^']*)|(.+))""",
     re.IGNORECASE | re.DOTALL,
@@ -47,8 +48,8 @@ def refreshed(request: Request, reply: Reply, encoding: str | None) -> Request |
 
 
 def _meta_target(reply: Reply, encoding: str | None) -> str | None:
-    start = reply.body.start()[:_BYTES_SEARCHED]
-    if b"refresh" not in start.lower() or not may_be_html(reply.media_type, start):
+    start = reply.body.start()
+    if not _MAY_REFRESH.search(start, 0, _BYTES_SEARCHED) or not may_be_html(reply.media_type, start):
         return None
     text = reply.text(encoding)
     base = None

@@ -5,9 +5,11 @@ drops every header after a malformed line, and refuses more than a hundred.
 """
 
 import http.client
+import io
 import re
 
 _LONGEST_HEAD = 256 * 1024
+_BYTES_A_READ = 96 * 1024
 _HEADER = re.compile(r"^([!-9;-~]+)[ \t]*:[ \t]*([^\r\n]*)", re.MULTILINE)
 _FOLD = re.compile(r"\r?\n[ \t]+")
 
@@ -23,6 +25,7 @@ def header_pairs(lines: bytes) -> list[tuple[str, str]]:
 
 class LenientResponse(http.client.HTTPResponse):
     def begin(self) -> None:
+        self.fp = io.BufferedReader(self.fp.detach(), _BYTES_A_READ)  # most pages come with their head
         while True:
             version, self.status, reason = self._read_status()  # type: ignore[attr-defined]
             pairs = self._read_headers()

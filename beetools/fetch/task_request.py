@@ -1,5 +1,6 @@
 """The first request of a task."""
 
+import functools
 import re
 from urllib.parse import unquote, urlencode
 
@@ -41,12 +42,18 @@ def first_request(task: Record, url: str, rules_digest: str | None) -> Request:
         request.url += ("&" if "?" in url else "?") + _form_text(form) if form else ""
     elif form is not None:
         request.body, request.headers["Content-Type"] = _form_text(form).encode(), FORM_TYPE
-    if referer := task.get("referer") and resolve(None, task["referer"]):
-        request.headers["Referer"] = without_credentials(referer)
+    if referer := task.get("referer") and _as_referer(task["referer"]):
+        request.headers["Referer"] = referer
     validators = task.get("validators")
     if validators and rules_digest and validators.get("rules") == rules_digest and request.method == "GET":
         request.headers |= _conditions(validators)
     return request
+
+
+@functools.lru_cache(maxsize=256)
+def _as_referer(text: str) -> str | None:
+    url = resolve(None, text)
+    return url and without_credentials(url)
 
 
 def _conditions(validators: Record) -> dict[str, str]:

@@ -10,7 +10,6 @@ from typing import Any
 
 import requests
 import urllib3
-from requests.cookies import RequestsCookieJar
 
 from beetools.core.urls import hostname_of
 from beetools.fetch.addresses import is_private, private_refusal
@@ -29,13 +28,6 @@ _NETWORK_ERRORS = (OSError, urllib3.exceptions.HTTPError, http.client.HTTPExcept
 _HUNG_UP = (ConnectionResetError, ConnectionAbortedError, BrokenPipeError, ssl.SSLEOFError)
 
 
-class _NoCookies(RequestsCookieJar):
-    """One jar for all hosts is slow, so cookies are kept elsewhere."""
-
-    def extract_cookies(self, response: Any, request: Any) -> None:
-        pass
-
-
 class _Session(requests.Session):
     def resolve_redirects(self, *_: Any, **__: Any) -> Any:
         """Even when told not to follow it, requests would read a redirect's body and parse its Location."""
@@ -52,7 +44,6 @@ class Wire:
         ca_file = str(fetcher.ca_file) if fetcher.ca_file else None
         self._session = _Session()
         self._session.trust_env = False  # or ~/.netrc would replace the rules' credentials
-        self._session.cookies = _NoCookies()
         self._session.adapters.clear()
         self._session.mount("http", Adapter(min(sockets // per_host, _KEPT_HOSTS), per_host, ca_file))
 
@@ -84,7 +75,8 @@ class Wire:
         try:
             # No time limit on the socket: the watch keeps the deadline.
             proxies = {"all": proxy} if proxy else {}
-            return self._session.send(prepared, stream=True, allow_redirects=False, proxies=proxies).raw
+            response: Any = self._session.send(prepared, stream=True, allow_redirects=False, proxies=proxies)
+            return response.unread
         except _NETWORK_ERRORS as error:
             cause = _root_cause(error)
             if call.is_on_used_connection and isinstance(cause, _HUNG_UP) and not call.is_cut_off:
