@@ -2,12 +2,17 @@
 
 import argparse
 import logging
+import os
+import re
 from collections.abc import Callable, Iterable
 
-from beetools.author import checking
+from beetools.author import checking, samples
 from beetools.core.cli import Parser, printable, run
-from beetools.core.errors import DONE, UsageError
+from beetools.core.errors import DONE, INCOMPLETE, UsageError
+from beetools.core.json_text import without_surrogates
 from beetools.core.jsonl import Output
+from beetools.core.page_input import PageInput, add_page_arguments
+from beetools.core.text import folded
 from beetools.rules.load import load_rules
 
 log = logging.getLogger(__name__)
@@ -29,6 +34,15 @@ def build_parser() -> Parser:
     check = add("check", _check, "load rules and their plug-ins, and say what they hold")
     check.add_argument("names", nargs="*", metavar="RULES", help="files or bundled names (default: -r)")
     add("list", _list, "name the bundled rules")
+    add_page_arguments(add("suggest", _suggest, "draft a seed and seeker rules from the links of pages"))
+    learn = add("learn", _learn, "draft a miner from the values that the first page shows")
+    learn.add_argument(
+        "words", nargs="+", metavar="FIELD=VALUE", help="a field, and its value on the first page"
+    )
+    add_page_arguments(learn)
+    repair = add("repair", _repair, "print the rules with their broken fields mended")
+    repair.add_argument("db", metavar="DB", help="the crawl's database, whose products are the examples")
+    add_page_arguments(repair)
     return parser
 
 
@@ -63,6 +77,57 @@ def _check_one(name: str, args: argparse.Namespace) -> int:
 def _list(args: argparse.Namespace) -> int:
     _print(checking.bundled_list())
     return DONE
+
+
+def _suggest(args: argparse.Namespace) -> int:
+    from beetools.author.suggesting import suggest
+
+    pages = PageInput(args.files, args.url)
+    Output().write_text(suggest(samples.with_bodies(pages)))
+    return pages.status
+
+
+def _learn(args: argparse.Namespace) -> int:
+    from beetools.author.learning import learn
+
+    words = [*args.words, *args.files]
+    files = [
+        word
+        for word in words
+        if word == "-" or os.path.exists(word) or re.match(r"[^=]*[/.][^=]*$|\w+://", word)
+    ]
+    values = [_field_and_value(word) for word in words if word not in files]
+    if not values:
+        raise UsageError("learn needs values of the first page, as in: name='Tin mug' price=12.9")
+    pages = PageInput(files, args.url)
+    records = samples.the_first(samples.with_bodies(pages, first_must_have_one=True))
+    Output().write_text(learn(values, [samples.place_of(record) for record in records]))
+    return pages.status
+
+
+def _field_and_value(word: str) -> tuple[str, str]:
+    name, equals, value = without_surrogates(word).partition("=")
+    if not (name and equals):
+        raise UsageError(f'"{word}" is neither FIELD=VALUE nor a file; put a value with spaces in quotes')
+    if name.startswith("_"):
+        raise UsageError(f'{name}: names that begin with "_" are kept for beetools; choose another')
+    if not folded(value):
+        raise UsageError(f"{name}: the value is empty; give it as the page shows it")
+    return name, value
+
+
+def _repair(args: argparse.Namespace) -> int:
+    from beetools.author.repairing import repair
+    from beetools.db.opening import open_database
+
+    if not args.rules:
+        raise UsageError("repair needs the rules to mend; name them with -r")
+    rules = load_rules(args.rules, args.set)
+    pages = PageInput(args.files, args.url)
+    with open_database(args.db) as db:
+        text, is_whole = repair(rules, samples.the_first(samples.with_bodies(pages)), db)
+    Output().write_text(text)
+    return pages.status if is_whole else INCOMPLETE
 
 
 def main() -> None:

@@ -1,0 +1,109 @@
+"""The steps that turn what a holder has into the wanted value: `regex`, `type` and their like."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from beetools.author.search.holders import Holder, Kind
+from beetools.author.search.regexes import regexes_for, regexes_in_code, spans_of
+from beetools.author.search.wanted import PRICE_WORDS, Wanted, is_number, loosely, words_in
+from beetools.core.page import Page
+from beetools.core.values import value_of
+from beetools.rules.model import Reading
+
+_LONGEST_FOR_A_NUMBER = 300
+_LONGEST_SURPLUS = 1500  # characters around the value
+_MOST_KEPT = 2
+
+
+class Conversion(NamedTuple):
+    cost: float
+    reading: Reading  # with no selector and no path yet
+
+
+def conversions_of(holder: Holder, wanted: Wanted, page: Page, own: Collection[str]) -> list[Conversion]:
+    """The cheapest that work; none if the holder does not have the value."""
+    if not _may_hold(holder, wanted):
+        return []
+    # How a value is read depends on the kind of its source.
+    source = replace(holder.source, json="path" if holder.kind is Kind.DATA else None, xpath="selector")
+    tried = sorted(_conversions(holder, wanted, own), key=lambda each: each.cost)
+    working: list[Conversion] = []
+    for cost, reading in tried:
+        value = value_of(holder.match, replace(reading, source=source), page)
+        if len(working) < _MOST_KEPT and value is not None and wanted.is_item(value, wanted.first):
+            working.append(Conversion(cost, replace(reading, from_url=holder.kind is Kind.ADDRESS)))
+    return working
+
+
+def _may_hold(holder: Holder, wanted: Wanted) -> bool:
+    """A quick test, for the many thousand holders of a page."""
+    value, text, style = wanted.first, holder.text, wanted.style
+    if isinstance(value, dict | list) or isinstance(holder.match, dict | list):
+        return bool(holder.match == value)
+    if style.type == "html":
+        return holder.kind in (Kind.TEXT, Kind.DATA)
+    if style.map is not None or style.type == "currency":
+        return len(text) < _LONGEST_FOR_A_NUMBER
+    if isinstance(value, bool):
+        return isinstance(holder.match, bool) or text.lower() in ("true", "false", "yes", "no")
+    if style.type == "url":
+        return holder.kind in (Kind.ATTRIBUTE, Kind.DATA) and not re.search(r"^[^/.?]*$|\s.*\s.*\s", text)
+    if is_number(value):
+        clue = str(int(abs(value)))[-3:] if abs(value) >= 1 else ""
+        is_short = len(text) < _LONGEST_FOR_A_NUMBER or holder.kind is Kind.CODE
+        return is_short and (clue in text or bool(re.search(r"(?![0-9])\d", text[:50])))
+    is_short = len(text) < len(value) + _LONGEST_SURPLUS or holder.kind is Kind.CODE
+    return is_short and (
+        loosely(value[:20]) in holder.loose_text or (holder.kind is Kind.DATA and "&" in text)
+    )
+
+
+def _conversions(holder: Holder, wanted: Wanted, own: Collection[str]) -> Iterator[Conversion]:
+    style, text = wanted.style, holder.text
+    plain = replace(style, regex=None, minor_unit=None, decimal=None)
+    if holder.kind is not Kind.CODE:
+        yield from _whole(holder, wanted, plain)
+    if style.regex or style.minor_unit or style.decimal:
+        yield Conversion(-0.3, style)
+        yield Conversion(0.2, replace(style, regex=None))
+    if isinstance(wanted.first, bool | dict | list) or style.type in ("url", "html", "currency"):
+        return
+    for span in spans_of(wanted, text) if style.map is None else ():
+        if holder.kind is Kind.CODE:
+            regexes = regexes_in_code(wanted, text, span)
+        else:
+            regexes = regexes_for(wanted, text, span, own) if span != (0, len(text)) else iter(())
+        for cost, regex in regexes:
+            is_long = len(text) > span[1] - span[0] + 80 and holder.kind is not Kind.CODE
+            yield Conversion(cost + 0.6 + is_long, replace(plain, regex=re.compile(regex)))
+
+
+def _whole(holder: Holder, wanted: Wanted, plain: Reading) -> Iterator[Conversion]:
+    """Without a regex."""
+    if not is_number(wanted.first):
+        yield Conversion(min(len(holder.text) / 20, 4.0) if plain.type == "currency" else 0.0, plain)
+        if plain.type is None and holder.kind is Kind.DATA:  # a code that JSON has as a number, or markup
+            yield Conversion(0.1, replace(plain, type="text"))
+        return
+    kind = plain.type or ("int" if isinstance(wanted.first, int) else "float")
+    cost = _cost_of_surplus(holder.text, kind)
+    yield Conversion(cost, plain)
+    typed = replace(plain, type=kind)
+    yield Conversion(cost + 0.1, typed)
+    yield from (Conversion(cost + 0.5, replace(typed, decimal=mark)) for mark in ",.")
+    names = words_in(f"{holder.path} {holder.source.attr}")
+    if holder.text.isdecimal() and wanted.words & PRICE_WORDS and names & {*PRICE_WORDS, "cents"}:
+        yield Conversion(0.6, replace(typed, minor_unit=2))
+
+
+def _cost_of_surplus(text: str, kind: str) -> float:
+    """The first number of a text may be another on the next page."""
+    others = len(re.findall(r"\d+(?:[., ]\d+)*", text)) - 1
+    letters = len(re.findall(r"[^\W\d]", text))
+    is_code = re.fullmatch(r"\S*[A-Za-z_/]\S*", text) and (kind != "price" or letters > 4)
+    wordy = min(letters / 15, 3.0) if kind == "price" else 1.5 * (letters > 0) + min(letters / 30, 2.0)
+    return min(others, 3) * 1.2 + wordy + 4.0 * bool(is_code)
