@@ -1,6 +1,7 @@
 """From the name of a rules file to checked `Rules`."""
 
 import hashlib
+import logging
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -23,6 +24,8 @@ from beetools.rules.syntax import parse
 from beetools.rules.tasks import Names, read_seed
 from beetools.rules.variables import NAME, Variables, names_in
 
+log = logging.getLogger(__name__)
+
 TOP_KEYS = ("hosts", "strip_params", "vars", "seed", "fetcher", "seeker", "miner")
 
 
@@ -34,7 +37,7 @@ def load_rules(name: str | None, variables: dict[str, str], *, secrets: bool = F
         return Rules()
     path = find_rules(name)
     if not (text := read_saved(path)).strip():
-        raise UsageError(f"{name}: the file is empty; write the rules into it, or name another")
+        log.warning("%s: the file is empty, so there are no rules", name)
     return _read(text, name, path, variables, secrets)
 
 

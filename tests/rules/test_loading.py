@@ -65,8 +65,9 @@ def test_a_file_becomes_checked_rules(load):
 
 
 @pytest.mark.parametrize("content", ["", "\ufeff\r\n"])
-def test_an_empty_file_is_not_taken_for_no_rules(refusal, content):
-    assert refusal(content).startswith("the file is empty")
+def test_an_empty_file_is_mentioned(load, caplog, content):
+    assert load(content).miners == {}
+    assert "the file is empty" in caplog.text
 
 
 def test_no_name_means_no_rules_and_then_no_variable_can_be_set():
