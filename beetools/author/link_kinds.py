@@ -84,15 +84,18 @@ class Judgement:
             return LinkKind.SITEMAP
         if _PAGE_PARAMETER.search(url) or re.search(PAGE_IN_PATH, url) or Sign.TURNS_A_PAGE in signs:
             return LinkKind.PAGER
-        if Sign.PRICED in signs or (
-            rule.priority == 2 and not _LISTING.search(url.rpartition("/product")[2])
-        ):
+        if rule.priority == 2 and not _LISTING.search(url.rpartition("/product")[2]):
             return LinkKind.PRODUCT
         if _ABOUT_THE_SHOP.search(urlsplit(url).path):
             return LinkKind.ARTICLE
-        if is_home(url) or _LISTING.search(url) or Sign.IN_MENU in signs:
-            return LinkKind.LISTING
-        return LinkKind.PRODUCT if rule.priority == 1 else LinkKind.UNKNOWN
+        if Sign.PRICED in signs and not is_home(url):
+            return LinkKind.PRODUCT
+        is_listing = is_home(url) or _LISTING.search(url) or Sign.IN_MENU in signs
+        return LinkKind.LISTING if is_listing else LinkKind.UNKNOWN
+
+    def may_be_a_product(self, url: str, signs: set[Sign]) -> bool:
+        """For a shop that shows no prices beside its links."""
+        return Sign.PICTURED in signs or self._rule_for(url).priority == 1
 
     def _rule_for(self, url: str) -> SeekerRule:
         return next(rule for rule in self._auto.seekers["shop"].rules if rule.admits(url))

@@ -60,9 +60,7 @@ class Links:
             request = {key: record[key] for key in ("method", "form", "json_body") if record.get(key)}
             self.seed = {"url": normalise(record["url"]) or url, **request}
         self._listing_pages.add(url)
-
-    def own_pages(self) -> set[str]:
-        return self._listing_pages | self._product_pages
+        self._signs.setdefault(url, set())
 
     def views(self) -> dict[str, int]:
         """Entries for `strip_params`, each with the number of its links. The seed keeps its own."""
@@ -87,11 +85,12 @@ class Links:
         for url in self._listing_pages & signs.keys():
             signs[url] = signs[url] - {Sign.PRICED} | {Sign.IN_MENU}
         kinds = {url: self._judgement.kind_of(url, each) for url, each in signs.items()}
-        if LinkKind.PRODUCT in kinds.values():
+        if any(kind is LinkKind.PRODUCT and url not in self._product_pages for url, kind in kinds.items()):
             return kinds
-        # A shop may show no prices on its listings.
         unknown = [url for url, kind in kinds.items() if kind is LinkKind.UNKNOWN]
-        return kinds | {url: LinkKind.PRODUCT for url in unknown if Sign.PICTURED in signs[url]}
+        return kinds | {
+            url: LinkKind.PRODUCT for url in unknown if self._judgement.may_be_a_product(url, signs[url])
+        }
 
 
 def _address_in(page: Page) -> str:

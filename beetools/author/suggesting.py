@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from beetools.author.link_kinds import LinkKind
 from beetools.author.links import UNKNOWN_ADDRESS, Links
 from beetools.author.toml_text import MINER, comment, literal, toml_value
-from beetools.author.url_patterns import at_any_depth, exactly, pager_patterns, patterns_of
+from beetools.author.url_patterns import exactly, pager_patterns, patterns_of, product_patterns
 from beetools.core.errors import BeeError
 from beetools.core.records import Record
 
@@ -37,7 +37,7 @@ def suggest(records: Iterable[Record]) -> str:
     for record in records:
         links.add(record)
     kinds = links.kinds()
-    groups = _groups(kinds, links.own_pages())
+    groups = _groups(kinds)
     if not any(group.kind in (LinkKind.PRODUCT, *_LEADING_ON) for group in groups):
         others = "; its links lead to other sites only" if links.elsewhere and not kinds else ""
         raise BeeError(
@@ -47,40 +47,42 @@ def suggest(records: Iterable[Record]) -> str:
         log.warning("no link looks like a product's, so no rule has miners; add a page that lists products")
     if not links.seed:
         log.warning("the seed has no URL, as the saved page names none; give its address with --url")
+    if left := len(kinds) - sum(len(group.urls) for group in groups):
+        log.info(
+            "%s of rare forms got no rule; bee-seek --explain shows what a page's rules skip",
+            _counted(left, "link"),
+        )
     unwanted = [url for url, kind in kinds.items() if kind is LinkKind.UNWANTED]
     blocks = [*_head(links), *(_rule(group, unwanted) for group in _shown(groups)), *_tail(links)]
     return "\n".join("".join(f"{line}\n" for line in block) for block in blocks)
 
 
-def _groups(kinds: dict[str, LinkKind], pages: set[str]) -> list[Group]:
+def _groups(kinds: dict[str, LinkKind]) -> list[Group]:
     """Each link goes to the first pattern that fits it."""
-    listings = [*pages, *(url for url, kind in kinds.items() if kind in _LEADING_ON)]
     left = dict(kinds)
     groups = []
     for kind in LinkKind:
-        for pattern in _patterns(kind, left, listings):
-            fitting = [url for url in left if re.search(pattern, url)]
-            if any(left[url] is kind for url in fitting):
-                groups.append(_group(pattern, kind, {url: left[url] for url in fitting}))
-                left = {url: each for url, each in left.items() if url not in {*groups[-1].urls}}
+        for pattern in _patterns(kind, left):
+            fitting = {url: left[url] for url in filter(re.compile(pattern).search, left)}
+            if any(each in _alike(kind) for each in fitting.values()):
+                groups.append(_group(pattern, kind, fitting))
+                for url in groups[-1].urls:
+                    del left[url]
     return groups
 
 
-def _patterns(kind: LinkKind, left: dict[str, LinkKind], listings: list[str]) -> list[str]:
-    # What is not known for a product or an article is followed like a listing.
-    alike = (LinkKind.LISTING, LinkKind.UNKNOWN) if kind is LinkKind.LISTING else (kind,)
-    urls = [url for url, each in left.items() if each in alike]
+def _alike(kind: LinkKind) -> tuple[LinkKind, ...]:
+    """What is not known for a product or an article is followed like a listing."""
+    return {LinkKind.LISTING: (kind, LinkKind.UNKNOWN), LinkKind.UNKNOWN: ()}.get(kind, (kind,))
+
+
+def _patterns(kind: LinkKind, left: dict[str, LinkKind]) -> list[str]:
+    urls = [url for url, each in left.items() if each in _alike(kind)]
     if kind is LinkKind.PAGER:
         return list(pager_patterns(urls))
-    patterns = list(patterns_of(urls, listings, is_narrow=kind in (LinkKind.ARTICLE, LinkKind.UNWANTED)))
-    if kind is not LinkKind.PRODUCT:
-        return patterns
-    others = [url for url, each in left.items() if each in (LinkKind.LISTING, LinkKind.PAGER)]
-    wider = [at_any_depth(pattern) for pattern in patterns]
-    return [
-        wide if wide and not any(re.search(wide, url) for url in others) else pattern
-        for pattern, wide in zip(patterns, wider, strict=True)
-    ]
+    if kind is LinkKind.PRODUCT:
+        return list(product_patterns(urls, [url for url, each in left.items() if each in _LEADING_ON]))
+    return list(patterns_of(urls, is_narrow=kind in (LinkKind.ARTICLE, LinkKind.UNWANTED)))
 
 
 def _group(pattern: str, kind: LinkKind, fitting: dict[str, LinkKind]) -> Group:
@@ -90,7 +92,8 @@ def _group(pattern: str, kind: LinkKind, fitting: dict[str, LinkKind]) -> Group:
     )
     counts = Counter(fitting.values())
     is_mixed = kind is LinkKind.PRODUCT and bool(counts[LinkKind.LISTING] or counts[LinkKind.UNKNOWN])
-    return Group(pattern, kind, urls, is_mixed)
+    is_unsure = kind is LinkKind.LISTING and not counts[kind]
+    return Group(pattern, LinkKind.UNKNOWN if is_unsure else kind, urls, is_mixed)
 
 
 def _shown(groups: list[Group]) -> list[Group]:

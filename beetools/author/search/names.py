@@ -17,9 +17,11 @@ _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 _GENERATED = re.compile(
     r"""(?x) \d{2} | [A-Za-z]\d[A-Za-z] | \d[A-Za-z]+\d | (?<![A-Za-z])\d[A-Za-z]{2}
     | ^(?:css|sc|jsx|jss|svelte|emotion|astro|ng-tns|ember|yui|ext-gen)[-_]
-    | [a-z][A-Z][a-z]?[A-Z][a-z]?[A-Z]
-    | ^(?=[A-Za-z]{5,7}$)(?!.*(?:ID|SKU|EAN|UPC|URL|ASIN|ISBN))(?:.*[a-z][A-Z]{2}|.+[A-Z].?$|[a-z][A-Z].?[A-Z])
-    | (?:__|--)(?=[\w-]{5,6}$)(?:.*\d|.+[A-Z].?[A-Z]|.*[a-z][A-Z].?$)"""
+    | __(?=[\w-]{5}$).*\d"""
+)
+_HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_SHORT_WORD = re.compile(
+    r"[A-Z]?[a-z]{2,}(?<=...)|(?i:id|is|to|of|on|no|nr|my|by|in|up|sku|ean|upc|url|asin|isbn|pdp)"
 )
 # These tell how an element looks or what state it is in, not what it is.
 _STYLING = re.compile(
@@ -62,7 +64,15 @@ class Name(NamedTuple):
 
 def is_generated(name: str) -> bool:
     """By a build tool, or from a product's number: another page or release will have another."""
-    return bool(_GENERATED.search(name))
+    return bool(_GENERATED.search(name)) or any(map(_is_a_hash, re.findall("[A-Za-z]+", name)))
+
+
+def _is_a_hash(letters: str) -> bool:
+    """Like "kQwZr", and unlike "isNew"."""
+    humps = _HUMP.findall(letters)
+    if len(humps) < 2 or not 4 < len(letters) < 9:
+        return False
+    return not (all(map(_SHORT_WORD.fullmatch, humps)) and re.search("(?i)[aeiou]", letters))
 
 
 def own_texts(values: Iterable[object]) -> list[str]:
@@ -111,10 +121,12 @@ def _ids(element: _Element, tag: str) -> Iterator[Name]:
 
 def _stem(name: str) -> str | None:
     """What is left of "price-1234" or "Product_price__x7Yq2" without the part that changes."""
-    found = re.match(r"([A-Za-z][A-Za-z_-]{3,}?(?:__|--))[\w-]{5,8}$|([A-Za-z][A-Za-z_-]{3,}[-_])\w*\d", name)
-    stem = found and (found[1] or found[2])
+    found = re.match(
+        r"([A-Za-z][A-Za-z_-]{3,}?(?:_+|--))(?!_)[\w-]{5,8}$|([A-Za-z][A-Za-z_-]{3,}[-_])\w*\d", name
+    )
+    stem = found and is_generated(name) and (found[1] or found[2])
     is_telling = stem and not (is_generated(f"{stem}x") or _STYLING.fullmatch(stem.rstrip("_-")))
-    return stem if is_telling and not _STYLING.fullmatch(name) else None
+    return str(stem) if is_telling and not _STYLING.fullmatch(name) else None
 
 
 def _classes(element: _Element, tag: str) -> Iterator[Name]:
