@@ -1,6 +1,8 @@
 """What a rendered page asks for. Each request is a job like any other, so the same rules hold."""
 
 import asyncio
+import functools
+import logging
 import math
 import time
 
@@ -11,6 +13,8 @@ from beetools.fetch.messages import Reply, Request
 from beetools.fetch.reading import page_reader, too_large
 from beetools.fetch.sized_cache import SizedCache
 from beetools.fetch.trip import Trip
+
+log = logging.getLogger(__name__)
 
 MOST_REQUESTS = 200
 _SCRIPT_SECONDS, _SCRIPT_BYTES, _BYTES_AN_ENTRY = 600, 16 * 1024 * 1024, 4096
@@ -90,4 +94,12 @@ class Subrequests:
         is_named = self._trip.is_named
         in_scope = self._trip.client.scope.allows(request.url, self._page_url)
         if not in_scope or (is_named(request.url) and not is_named(self._page_url)):
+            if not in_scope:
+                _tell_once(host_of(request.url))
             raise Failure("off_site", f"{host_of(request.url)} is not in the rules' hosts")
+
+
+@functools.lru_cache(maxsize=4096)
+def _tell_once(host: str) -> None:
+    """A page that lacks a script may look whole, and have no price."""
+    log.info("rendering without %s; if the pages need its scripts or data, add it to the rules' hosts", host)

@@ -46,6 +46,7 @@ def test_a_page_reaches_nothing_that_a_link_could_not(fetch, server, new_server)
         new Worker(URL.createObjectURL(new Blob([`fetch('{other.url}/worker')`])));</script>"""
     assert outcomes(fetch(server.url, f"{server.url}/leaves", fetcher=RENDER)) == [200, "off_site"]
     assert other.connections == 0 and sorted(server.paths()) == ["/", "/leaves", "/out"]
+    assert fetch.outcome.err.count(f"rendering without 127.0.0.1:{other.server_port};") == 1
 
 
 def test_cookies_encodings_and_script_redirects_work_as_in_a_browser(fetch, server):
