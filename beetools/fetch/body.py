@@ -8,10 +8,13 @@ from beetools.core.charsets import decode_pieces, find_encoding
 from beetools.core.errors import BeeError
 
 BYTES_IN_MEMORY = 512 * 1024
+# Bodies pile up behind a slow reader. Once they take this much together, all but small ones go to disk.
+_BYTES_OF_ALL, _SMALL = 16 * 1024 * 1024, 64 * 1024
 
 
 class Body:
     __slots__ = ("_chunks", "_file", "size")
+    _in_memory = 0  # of all bodies
 
     def __init__(self, chunks: Iterable[bytes] = ()) -> None:
         self._chunks: list[bytes] = []
@@ -21,9 +24,11 @@ class Body:
             self.add(chunk)
 
     def add(self, chunk: bytes) -> None:
-        self.size += len(chunk)
+        size = len(chunk)
+        self.size += size
         self._chunks.append(chunk)
-        if self.size > BYTES_IN_MEMORY:
+        Body._in_memory += size
+        if self._file or self.size > (BYTES_IN_MEMORY if Body._in_memory < _BYTES_OF_ALL else _SMALL):
             self._move_to_disk()
 
     def _move_to_disk(self) -> None:
@@ -35,14 +40,20 @@ class Body:
             self._file.flush()
         except OSError as error:
             raise BeeError(f"cannot keep a large page on disk: {error.strerror}; check $TMPDIR") from None
+        self._let_go()
+
+    def _let_go(self) -> None:
+        size = sum(map(len, self._chunks))
         self._chunks.clear()
+        Body._in_memory -= size
 
     def __del__(self) -> None:
+        self._let_go()
         if self._file:
             self._file.close()
 
     def __iter__(self) -> Iterator[bytes]:
-        """At least one piece, and just one if the body is in memory."""
+        """At least one piece, and just one if the body is no larger than BYTES_IN_MEMORY."""
         yield self.start()
         if self._file:
             for offset in range(BYTES_IN_MEMORY, self.size, BYTES_IN_MEMORY):

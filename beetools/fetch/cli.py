@@ -64,9 +64,11 @@ def _size(text: str) -> int:
 def _fetch(args: argparse.Namespace) -> int:
     rules = _rules(args)
     from beetools.fetch.assembly import Assembly
-    from beetools.fetch.crew import Crew
+    from beetools.fetch.crew import Crew, share_one_heap
     from beetools.fetch.jobs import clock
 
+    if len(args.urls) != 1:
+        share_one_heap()
     sys.stdout = sys.stderr  # for a plug-in's prints; records go straight to the descriptor
     concurrency = args.concurrency or max(CONCURRENCY, *(one.per_host for one in rules.fetchers.values()))
     crew, pages = Crew(concurrency), _Pages(logging.ERROR if args.urls else logging.DEBUG)
@@ -75,9 +77,11 @@ def _fetch(args: argparse.Namespace) -> int:
     arguments = [{"url": json_text.without_surrogates(url)} for url in args.urls]
 
     def jobs() -> Iterator[tuple["Job", float]]:
-        for batch in [arguments] if arguments else stdin.batches():
+        for batch in [arguments] if args.urls else stdin.batches():
             read_at = clock()
-            yield from (visits.job_for(task, read_at) for task in batch)
+            batch.reverse()
+            while batch:  # emptied, so that a task which goes to the backlog leaves memory
+                yield visits.job_for(batch.pop(), read_at)
 
     stop_when_output_closes()
     crew.run(jobs(), visits.steps, pages.is_held_up)

@@ -31,7 +31,7 @@ class Cookies:
         self._lock = threading.Lock()
 
     def header(self, url: str) -> str | None:
-        if not (self._given or self._received):
+        if not any(domain in self._received or domain in self._given for domain in _domains(url)):
             return None
         with self._lock:
             jar = self._jar(url)

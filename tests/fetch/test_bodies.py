@@ -3,6 +3,7 @@
 import gzip
 import itertools
 import time
+import tracemalloc
 import zlib
 
 import brotli
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from beetools.fetch.body import Body
 from beetools.fetch.failure import Failure
 from beetools.fetch.unpack import unpacked
 from tests.fetch.pages import outcome, outcomes
@@ -205,3 +207,16 @@ def test_broken_heads_are_errors(fetch, raw_server, closed_port):
     pages = fetch(*urls, f"http://127.0.0.1:{closed_port}", fetcher=NO_ROBOTS)
     assert outcomes(pages) == ["truncated", *["connection"] * 4]
     assert "refused" in pages[-1]["error"]["message"]
+
+
+def test_bodies_that_pile_up_wait_on_disk_and_give_their_room_back():
+    def pile_up(count):
+        tracemalloc.start()
+        bodies = [Body(bytes([number]) * 100_000 for _ in range(4)) for number in range(count)]
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        assert all(list(body) == [bytes([number]) * 400_000] for number, body in enumerate(bodies))
+        return held
+
+    assert pile_up(150) < 25_000_000
+    assert pile_up(10) > 4_000_000
