@@ -36,6 +36,7 @@ _BY_ROLE = {
     roles.POPUP: 2,
     roles.CHOICE: 2,
 }
+_SALE_WORDS = {"sale", "special", "discounted", "reduced", "promo"}  # other products lack these
 _MOST_HOLDERS = 24
 _MOST_TRIES = 70
 _MOST_FOR_A_HOLDER = 6
@@ -88,7 +89,7 @@ def ways_to(holder: Holder, selectors: Selectors, is_list: bool = False) -> list
 def _readings(
     place: Place, wanted: Wanted, holder: Holder, conversion: Conversion, ways: list[Way]
 ) -> Iterator[tuple[float, Reading]]:
-    kept = 0
+    kept = 0.0
     # The last ones spell out the most, so they are there if nothing shorter works.
     for cost, source in [*ways[:_MOST_TRIES], *ways[_MOST_TRIES:][-3:]]:
         reading = replace(conversion.reading, source=source)
@@ -127,12 +128,14 @@ def _cost_of(holder: Holder, wanted: Wanted, place: Place) -> float:
     if holder.source.attr in ("content", "href", "src", "datetime"):
         cost = 0.8 if holder.source.attr == "content" or wanted.style.type == "url" else 1.5
     elif holder.kind is Kind.DATA and not (holder.source.js or holder.source.attr):
-        cost = 0.0 if element is None else 1.5 if "ld+json" in element.get("type", "") else 2.5
+        cost = 0.0 if element is None else 0.7 if "ld+json" in element.get("type", "") else 2.5
     is_common = is_number(wanted.first) or len(str(wanted.first)) < 5
     cost += 0 if is_named else 4 if is_common and holder.kind not in (Kind.TEXT, Kind.OWN_TEXT) else 0.8
     cost -= 0.4 * (words_in(wanted.name) <= names)
     if wanted.is_current_price:
         cost += 2 * bool(names & {*FORMER_WORDS, "min", "max", "low", "high", "total", "excl"})
+        is_on_sale = names & _SALE_WORDS or (element is not None and element.xpath("ancestor-or-self::ins"))
+        cost += 2.5 * bool(is_on_sale and not words_in(wanted.name) & _SALE_WORDS)
     elif words_in(wanted.name) & FORMER_WORDS:
         cost += 2 * (not (names & FORMER_WORDS or (element is not None and is_struck(element))))
     if element is None or element.tag == "script":
