@@ -4,6 +4,7 @@ import functools
 import os
 import socket
 import ssl
+import threading
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,6 +22,7 @@ from beetools.fetch.failure import Failure
 from beetools.fetch.reply_head import LenientResponse
 
 resolver = Resolver()
+_reading_authorities = threading.Lock()
 
 
 class _Socket(socket.socket):
@@ -161,8 +163,13 @@ class Adapter(HTTPAdapter):
 _BLANK_RESPONSE: dict[str, Any] = vars(requests.Response()) | {"headers": CaseInsensitiveDict()}
 
 
-@functools.cache
 def _tls_context(ca_file: str | None) -> ssl.SSLContext:
+    with _reading_authorities:  # or the first request to each of a hundred hosts would read them at once
+        return _context_that_trusts(ca_file)
+
+
+@functools.cache
+def _context_that_trusts(ca_file: str | None) -> ssl.SSLContext:
     """Trusts the usual authorities, or those that the environment names, and the fetcher's own."""
     context = create_urllib3_context()
     context.sslsocket_class = _TlsSocket
