@@ -65,7 +65,7 @@ def _jobs(task: Record, rules: Rules) -> set[Job]:
 
 
 def _jobs_of_rule(rule: SeekerRule, rules: Rules) -> set[Job]:
-    task = {key: getattr(rule, key) for key in ("seekers", "miners") if key in rule.given}
+    task: Record = {key: getattr(rule, key) for key in ("seekers", "miners") if key in rule.given}
     if rule.max_hop == 0 or (rule.next_page and not task):
         return set()  # it follows no link, or only repeats its page's task
     return _all_jobs(rules) if rule.from_plugin else _jobs(task, rules)

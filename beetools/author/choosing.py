@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from beetools.author.search.candidates import Candidate, candidates, reads_struck
+from beetools.author.search.candidates import Candidate, candidates
+from beetools.author.search.odds import reads_struck
 from beetools.author.search.place import Place
 from beetools.author.search.wanted import CODE_WORDS, Wanted, is_same, loosely, words_in
 from beetools.core import json_text
@@ -15,7 +16,8 @@ from beetools.rules.model import Reading
 
 # What a reading costs that has the fault on all the other pages.
 _EMPTY, _OUTVOTED, _CONSTANT = 9.0, 10.0, 6.0
-_WITHIN_REACH = 8.0  # of the cheapest reading
+_DEAREST_SPARE = 4.0  # more than the first reading
+_LEAST_SUPPORT = 0.2  # for a value to be believed
 _MOST_READINGS = 3
 _AUTOMATIC_NAMES = {
     "title": "name",
@@ -41,8 +43,7 @@ class _Tried:
 
 
 def choose(wanted: Wanted, found: list[Candidate], example: Place, others: list[Place]) -> Choice:
-    near = [each for each in found if each.cost <= found[0].cost + _WITHIN_REACH]
-    tried = [_Tried(each, [place.read(each.reading) for place in others]) for each in near]
+    tried = [_Tried(each, [place.read(each.reading) for place in others]) for each in found]
     is_known = _is_same_as_automatic(wanted, example)
     hints = [_automatic(wanted, place) if is_known else None for place in others]
     likely = [_vote(tried, at, hint) for at, hint in enumerate(hints)]
@@ -50,7 +51,11 @@ def choose(wanted: Wanted, found: list[Candidate], example: Place, others: list[
     choice = Choice(wanted, [best.candidate.reading], best.candidate.cost, best.values)
     for at, place in enumerate(others):
         if choice.values[at] is None and len(choice.readings) < _MOST_READINGS:
-            spare = [each.candidate for each in tried if likely[at] and is_same(each.values[at], likely[at])]
+            spare = [
+                each.candidate
+                for each in tried
+                if likely[at] is not None and is_same(each.values[at], likely[at])
+            ]
             if not spare and hints[at] is not None:
                 spare = candidates(place, Wanted(wanted.name, hints[at], wanted.style, True))
             _fall_back_on(spare[:1], choice, others)
@@ -59,7 +64,7 @@ def choose(wanted: Wanted, found: list[Candidate], example: Place, others: list[
 
 def _fall_back_on(spare: list[Candidate], choice: Choice, others: list[Place]) -> None:
     for each in spare:
-        if each.cost <= choice.cost + _WITHIN_REACH / 2:
+        if each.cost <= choice.cost + _DEAREST_SPARE:
             choice.readings.append(each.reading)
             pairs = zip(choice.values, others, strict=True)
             choice.values = [place.read(each.reading) if value is None else value for value, place in pairs]
@@ -87,10 +92,11 @@ def _vote(tried: list[_Tried], at: int, hint: Any) -> Any:
             ballots.setdefault(
                 (each.candidate.origin, _spelling(value)), 0.7 ** (each.candidate.cost - least)
             )
-    votes: Counter[str] = Counter({} if hint is None else {_spelling(hint): 2})
+    votes = defaultdict(float, {} if hint is None else {_spelling(hint): 2.0})
     for (_, spelling), weight in ballots.items():
-        votes[spelling] += weight  # type: ignore[assignment]
-    return values[votes.most_common(1)[0][0]] if votes else None
+        votes[spelling] += weight
+    winner = max(votes, key=votes.__getitem__, default="")
+    return values[winner] if votes[winner] >= _LEAST_SUPPORT else None
 
 
 def _is_cut_short(value: Any, tried: list[_Tried], at: int) -> bool:

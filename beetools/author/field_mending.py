@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from beetools.author.examples import Example
-from beetools.author.search.candidates import FRAGILE, Candidate, candidates, reads_struck
+from beetools.author.search.candidates import FRAGILE, Candidate, candidates, holders_of
 from beetools.author.search.names import own_texts
+from beetools.author.search.odds import is_former, reads_struck
 from beetools.author.search.wanted import Wanted, is_same
 from beetools.author.toml_text import keys_of
 from beetools.core import json_text
@@ -28,6 +30,7 @@ class Tally:
     kept: int = 0
     lost: int = 0
     invented: int = 0  # values in examples that had none
+    distinct: set[str] = field(default_factory=set)  # of the kept values
 
     @property
     def changed(self) -> int:
@@ -65,8 +68,10 @@ class FieldCase:
                 tally.invented += new is not None and not is_same(new, self.field.default)
             else:
                 tally.had += 1
-                tally.kept += is_same(old, new)
                 tally.lost += new is None
+                if is_same(old, new):
+                    tally.kept += 1
+                    tally.distinct.add(json_text.digest(old))
         return tally
 
     def _values(self, readings: list[Reading]) -> list[Any]:
@@ -84,14 +89,10 @@ class FieldCase:
 
     def _value(self, example: Example, reading: Reading) -> Any:
         value = example.place.row(self.fields).value(reading, self.field)
-        if (
-            value is not None
-            and self._wanted(value).is_current_price
-            and reads_struck(example.place, reading)
-        ):
-            return value if reading in self.field.readings else _STRUCK
-        is_address = self.name == "url" and isinstance(value, str)
-        return example.place.page.absolute(value) if is_address else value
+        if self.name == "url" and isinstance(value, str):
+            return example.place.page.absolute(value)
+        is_new_price = reading not in self.field.readings and self._wanted(value).is_current_price
+        return _STRUCK if is_new_price and reads_struck(example.place, reading) else value
 
     def _wanted(self, value: Any) -> Wanted:
         style = replace(self.field.readings[-1], source=Source(), from_url=False, value=None, format=None)
@@ -119,22 +120,25 @@ class FieldCase:
         return None if readings is self.field.readings else readings
 
     def _candidates(self, readings: list[Reading]) -> list[Candidate]:
-        pairs = zip(self.examples, self._old, self._values(readings), strict=True)
-        failing = [(example, old) for example, old, new in pairs if old is not None and not is_same(old, new)]
-        found: list[Candidate] = []
-        searched = 0
-        for example, old in failing[: 4 * _EXAMPLES_SEARCHED]:
-            own = own_texts(value for value in example.values.values() if self._is_own(value))
-            fits = candidates(example.place, self._wanted(old), own) if searched < _EXAMPLES_SEARCHED else []
-            found += fits[:_MOST_CANDIDATES]
-            searched += bool(fits)
-        return found
+        triples = zip(self.examples, self._old, self._values(readings), strict=True)
+        failing = [each for each in triples if each[1] is not None and not is_same(each[1], each[2])]
+        found = (
+            candidates(example.place, self._wanted(old), own_texts(example.values.values()))
+            for example, old, new in failing[: 4 * _EXAMPLES_SEARCHED]
+            if new is None or not self._is_reduced(example, old)
+        )
+        searched = islice(filter(None, found), _EXAMPLES_SEARCHED)
+        return [candidate for fits in searched for candidate in fits[:_MOST_CANDIDATES]]
 
-    def _is_own(self, value: Any) -> bool:
-        return isinstance(value, str) and value not in self.fields and not value.isalpha()
+    def _is_reduced(self, example: Example, old: Any) -> bool:
+        """In a sale every price is new, and the known one is still on the page."""
+        wanted = self._wanted(old)
+        return wanted.is_current_price and any(
+            is_former(each) for _, each, _ in holders_of(example.place, wanted)
+        )
 
     def _options(self, readings: list[Reading], new: Reading) -> list[list[Reading]]:
-        """Of several readings, one that finds nothing here may serve a kind of page that we were not given."""
+        """Of several readings, one that finds nothing here may serve another kind of page."""
         if len(readings) == 1 and not self.tally(readings).kept:
             return [[new]]
         harmless = [each for each in readings if (tally := self.tally([each])).kept or not tally.changed]
@@ -142,41 +146,26 @@ class FieldCase:
 
     def _is_convincing(self, before: Tally, readings: list[Reading], candidate: Candidate) -> bool:
         """A small number is on most pages somewhere, so one match proves little."""
-        after, values = self.tally(readings), self._values(readings)
-        gained = after.kept - before.kept
-        if (
-            gained < 1
-            or self._copies_another_field(values)
-            or after.invented > max(before.invented, after.had // 2)
-        ):
+        after, is_plain = self.tally(readings), candidate.cost < FRAGILE
+        gained, is_most = after.kept - before.kept, after.kept * 2 >= after.had
+        fits_too_much = after.invented > max(before.invented, after.had // 2)
+        if gained < 1 or fits_too_much or self._copies_another_field(readings):
             return False
-        is_plain = candidate.cost < FRAGILE
         if not before.is_broken:
-            return gained >= 2 and after.kept * 2 > after.had and (is_plain or gained >= 3)
-        distinct = len(
-            {
-                json_text.digest(old)
-                for old, new in zip(self._old, values, strict=True)
-                if old is not None and is_same(old, new)
-            }
-        )
-        is_most = after.kept * 2 >= after.had
-        return (is_most and is_plain) or (distinct >= 2 and (is_most or (is_plain and not after.lost)))
+            return gained >= 2 and is_most and is_plain
+        is_varied = len(after.distinct) >= 2
+        return (is_most and (is_plain or is_varied)) or (is_varied and is_plain and not after.lost)
 
-    def _copies_another_field(self, values: list[Any]) -> bool:
+    def _copies_another_field(self, readings: list[Reading]) -> bool:
         """When a sale ends, the former price becomes the price. That does not make them one field."""
-        for other in self.fields.keys() - {self.name}:
-            pairs = [
-                (each, value) for each, value in zip(self.examples, values, strict=True) if value is not None
-            ]
-            was_apart = any(
-                not is_same(each.values.get(other), each.values.get(self.name)) for each, _ in pairs
-            )
-            if was_apart and all(
-                is_same(each.place.row(self.fields).get(other), value) for each, value in pairs
-            ):
-                return True
-        return False
+        pairs = [
+            pair for pair in zip(self.examples, self._values(readings), strict=True) if pair[1] is not None
+        ]
+        return any(
+            all(is_same(each.place.row(self.fields).get(other), value) for each, value in pairs)
+            for other in self.fields.keys() - {self.name}
+            if not all(is_same(each.values.get(other), each.values.get(self.name)) for each, _ in pairs)
+        )
 
     def _merit(self, readings: list[Reading], candidate: Candidate) -> tuple[int, float]:
         tally = self.tally(readings)

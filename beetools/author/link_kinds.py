@@ -29,12 +29,13 @@ _TURNS_A_PAGE = re.compile(
     r"(?i)\d{1,4}|\W*(?:next|prev(?:ious)?|weiter|suivant|siguiente)(?: page)?\W*|[<>«»‹›←→]+"
 )
 _LISTING = re.compile(
-    r"(?i)[/?&=](?:c|cat|[ck]ategor\w*|collections?|departments?|brands?|list(?:ing)?s?|product[-_]cat\w*|cpath)[/=.]"
+    r"""(?ix) [/?&=] (?: c | cat | [ck]ategor\w* | collections? | departments? | brands? | list(?:ing)?s?
+        | product[-_]cat\w* | cpath ) [/=.]"""
 )
 _ABOUT_THE_SHOP = re.compile(
-    r"""(?ix) / (?: about | contact | kontakt | privacy | terms | legal | cookies? | faqs? | help | support | careers
-        | jobs | press | imprint | impressum | agb | datenschutz | shipping | delivery | returns | polic(?:y|ies) )
-        (?: [-_] (?:us|policy|info\w*|of[-_]\w+|(?:and[-_])?conditions) )? (?: [/.?] | $ )
+    r"""(?ix) / (?: about | contact | kontakt | privacy | terms | legal | cookies? | faqs? | help | support
+        | careers | jobs | press | imprint | impressum | agb | datenschutz | shipping | delivery | returns
+        | polic(?:y|ies) ) (?: [-_] (?:us|policy|info\w*|of[-_]\w+|(?:and[-_])?conditions) )? (?: [/.?] | $ )
     | / (?: blogs? | news | pages | forums? ) (?: / | $ )"""
 )
 _CARD_LEVELS = 8
@@ -160,13 +161,12 @@ class Layout:
         return card
 
     def _has_rival(self, card: _Element, parent: _Element) -> bool:
-        """A box like this one, but with a price of its own."""
-        alike = (
-            each
-            for each in parent.iterchildren(card.tag)
-            if each is not card and each.find(".//a") is not None
-        )
-        return has_amount(visible_text(card)) and any(has_amount(visible_text(each)) for each in alike)
+        """A box like this one, but with a price or a picture of its own."""
+        alike = [each for each in parent.iterchildren(str(card.tag)) if each.find(".//a") is not None]
+        others = [each for each in alike if each is not card and each.get("class") == card.get("class")]
+        if has_amount(visible_text(card)):
+            return any(has_amount(visible_text(each)) for each in alike if each is not card)
+        return card.find(".//img") is not None and any(each.find(".//img") is not None for each in others)
 
     def _weight(self, link: _Element, links: list[_Element]) -> tuple[int, bool]:
         is_title = link.find(".//img") is not None or any(True for _ in link.iterancestors("h2", "h3", "h4"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from beetools.author.link_kinds import Judgement, Layout, LinkKind, Sign
 from beetools.core.page import Page
@@ -28,7 +28,7 @@ class Links:
     elsewhere: Counter[str] = field(default_factory=Counter)  # links to each other site
     _signs: defaultdict[str, set[Sign]] = field(default_factory=lambda: defaultdict(set))
     _product_pages: set[str] = field(default_factory=set)
-    _listing_pages: set[str] = field(default_factory=set)
+    listing_pages: set[str] = field(default_factory=set)
     _judgement: Judgement = field(default_factory=Judgement)
 
     def add(self, record: Record) -> None:
@@ -56,11 +56,10 @@ class Links:
             self._signs[url].add(Sign.PRICED)
             self.seed = self.seed or {"url": normalise("/", url)}
             return
-        if not self._listing_pages:
+        if not self.listing_pages:
             request = {key: record[key] for key in ("method", "form", "json_body") if record.get(key)}
             self.seed = {"url": normalise(record["url"]) or url, **request}
-        self._listing_pages.add(url)
-        self._signs.setdefault(url, set())
+        self.listing_pages.add(url)
 
     def views(self) -> dict[str, int]:
         """Entries for `strip_params`, each with the number of its links. The seed keeps its own."""
@@ -69,12 +68,13 @@ class Links:
         for url in self._signs:
             for name, value in parse_qsl(urlsplit(url).query, keep_blank_values=True):
                 if name not in kept and self._is_view(name, value) and not self._judgement.is_unwanted(url):
-                    found[name if self._is_view(name, "price") else f"{name}={value}"] += 1
+                    is_so_with_any_value = self._is_view(name, "price")
+                    found[name if is_so_with_any_value else f"{name}={value}"] += 1
         return dict(found)
 
     def _is_view(self, name: str, value: str) -> bool:
-        is_writable = not re.search(r"[\s=&#*]", name + value * (name == "view"))
-        return is_writable and "?" not in self._judgement.without_views(f"{UNKNOWN_ADDRESS}?{name}={value}")
+        url = f"{UNKNOWN_ADDRESS}?{urlencode({name: value})}"
+        return not re.search(r"[\s=*]", name) and "?" not in self._judgement.without_views(url)
 
     def kinds(self) -> dict[str, LinkKind]:
         """Of the links as they are without the `views`."""
@@ -82,7 +82,7 @@ class Links:
         signs: defaultdict[str, set[Sign]] = defaultdict(set)
         for url, each in self._signs.items():
             signs[without_noise(url, views)] |= each
-        for url in self._listing_pages & signs.keys():
+        for url in self.listing_pages & signs.keys():
             signs[url] = signs[url] - {Sign.PRICED} | {Sign.IN_MENU}
         kinds = {url: self._judgement.kind_of(url, each) for url, each in signs.items()}
         if any(kind is LinkKind.PRODUCT and url not in self._product_pages for url, kind in kinds.items()):

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
-from beetools.author.search.candidates import Candidate, candidates
-from beetools.author.search.conversions import conversions_of
+from beetools.author.search.candidates import Candidate, candidates, holders_of
 from beetools.author.search.holders import Holder, Kind, holders_in
 from beetools.author.search.place import Place
 from beetools.author.search.rows import rows_around
@@ -31,17 +29,10 @@ def listing_on(page: Place, values: list[Wanted], own: Collection[str]) -> Listi
     lead = max(values, key=lambda wanted: isinstance(wanted.first, str))
     found = [
         scored
-        for holder in islice(_holders_of(lead, page), _MOST_STARTS)
+        for _, holder, _ in holders_of(page, lead)[:_MOST_STARTS]
         for scored in _listings_around(holder, page, [lead, *values], own)
     ]
     return min(found, key=lambda scored: scored[0])[1] if found else None
-
-
-def _holders_of(wanted: Wanted, page: Place) -> Iterator[Holder]:
-    for holder in holders_in(page):
-        conversions = conversions_of(holder, wanted, page.page, ())
-        if conversions and conversions[0].cost < 2 and holder.kind is not Kind.CODE:
-            yield holder
 
 
 def _listings_around(

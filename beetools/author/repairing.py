@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from beetools.author.examples import Example, Sheet, sheets_by_miner
 from beetools.author.field_mending import FieldCase
-from beetools.author.rewriting import Path, RulesFile
+from beetools.author.rewriting import RulesFile
 from beetools.author.row_mending import examples_in, mended_each
-from beetools.author.toml_text import each_value, keys_of, quote, shortest, toml_value
+from beetools.author.toml_editing import Path
+from beetools.author.toml_text import keys_of, quote, shortest, toml_value
 from beetools.core.errors import UsageError
 from beetools.core.records import Record
 from beetools.db.database import Database
@@ -42,21 +43,22 @@ def repair(rules: Rules, records: list[Record], db: Database) -> tuple[str, bool
         else:
             examples = [Example(sheet.place, sheet.rows[0]) for sheet in sheets[name]]
             work.mend_fields(("miner", name), miner.fields, examples)
-    if not (work.mended or work.failed):
+    if not (work.has_mended or work.has_failed):
         log.info("nothing is broken on these pages; the rules are as they were")
-    return work.file.text, not work.failed
+    return work.file.text, not work.has_failed
 
 
 @dataclass
 class Repair:
     file: RulesFile
-    mended: list[str] = field(default_factory=list)
-    failed: list[str] = field(default_factory=list)
+    has_mended: bool = False
+    has_failed: bool = False
 
     def mend_rows(self, table: Path, each: Source, fields: Fields, sheets: list[Sheet]) -> None:
         """`table` holds `each` and `fields`."""
         if new := mended_each(sheets, each, fields):
-            self._put((*table, "each"), each_value(each := new), "")
+            keys, path, each = keys_of(Reading(new)), (*table, "each"), new
+            self._put(path, keys if isinstance(self.file.value_at(path), dict) else shortest(keys), "")
         if examples := examples_in(sheets, each, fields):
             self.mend_fields(table, fields, examples[:_MOST_EXAMPLES])
         elif not any(sheet.place.rows(each) for sheet in sheets):
@@ -96,8 +98,8 @@ class Repair:
             old = next(value for each in case.examples if (value := each.values.get(case.name)) is not None)
             self._fail(
                 path,
-                f"it is empty in {tally.lost} of {tally.had} examples, and no selector finds their known values,"
-                f" such as {quote(old)}; give more pages, or draft it from today's value with bee-rules learn",
+                f"it is empty in {tally.lost} of {tally.had} examples, and no selector finds their known"
+                f" values, such as {quote(old)}; give more pages, or today's value to bee-rules learn",
             )
         elif tally.changed * 2 > tally.had:
             log.info(
@@ -109,11 +111,11 @@ class Repair:
 
     def _put(self, path: Path, value: Any, evidence: str) -> None:
         self.file.put(path, value)
-        self.mended.append(_name(path))
+        self.has_mended = True
         log.info("%s: mended: %s%s", _name(path), toml_value(value), evidence)
 
     def _fail(self, path: Path, reason: str) -> None:
-        self.failed.append(_name(path))
+        self.has_failed = True
         log.error("%s: not mended: %s", _name(path), reason)
 
 
@@ -132,13 +134,13 @@ def _written(new: list[Reading], old: list[Reading], as_written: Any) -> Any:
         for reading in new
     ]
     for key in _OF_THE_FIELD:
-        if (given := [table[key] for table in tables if key in table]) and not any(
-            key in each for each in result
-        ):
+        given = [table[key] for table in tables if key in table]
+        if given and not any(key in each for each in result):
             result[-1] = result[-1] | {key: given[-1]}
     if len(result) == 1 and not isinstance(as_written, list):
         return result[0] if isinstance(as_written, dict) else shortest(result[0])
-    return [*map(shortest, result)]
+    has_only_tables = all(isinstance(item, dict) for item in items)
+    return result if has_only_tables else [*map(shortest, result)]
 
 
 def _changed(new: dict[str, Any], old: dict[str, Any], as_written: dict[str, Any]) -> dict[str, Any]:

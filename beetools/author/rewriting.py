@@ -9,15 +9,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import tomlkit
-from tomlkit.items import AoT, Array, InlineTable, Item
-
-from beetools.author.toml_text import toml_key, toml_value
+from beetools.author.toml_editing import Path, put_in_toml
+from beetools.author.toml_text import toml_value
 from beetools.core.errors import BeeError
 from beetools.core.saved_text import decode_saved, read_saved_bytes
 from beetools.rules.syntax import parse
-
-Path = tuple[str | int, ...]
 
 _JSON_GAP = re.compile(r"[\s,:]*")
 
@@ -41,7 +37,7 @@ class RulesFile:
         path, wanted = self._as_written(path), copy.deepcopy(self._data)
         _at(wanted, path[:-1])[path[-1]] = value
         is_json = self._text.lstrip().startswith("{")
-        text = _put_in_json(self._text, path, value) if is_json else _put_in_toml(self._text, path, value)
+        text = _put_in_json(self._text, path, value) if is_json else put_in_toml(self._text, path, value)
         if parse(text) != wanted:
             raise BeeError(
                 f"cannot change {'.'.join(map(str, path))} in this layout; set it to {toml_value(value)}"
@@ -93,76 +89,3 @@ def _json_members(text: str, start: int) -> Iterator[tuple[str | int, tuple[int,
         key, _, at = read(at) if text[start] == "{" else (index, at, at)
         _, begin, at = read(at)
         yield key, (begin, at)
-
-
-def _put_in_toml(text: str, path: Path, value: Any) -> str:
-    document = tomlkit.parse(text)
-    _put(_at(document, path[:-1]), path[-1], value)
-    return document.as_string()
-
-
-def _put(parent: Any, key: str | int, value: Any) -> None:
-    old = parent[key]
-    if isinstance(old, dict) and not isinstance(old, InlineTable):
-        if isinstance(value, dict):
-            _update(old, value)
-        else:
-            _replace_table(parent, key, value)
-    elif isinstance(old, AoT | Array) and isinstance(value, list):
-        _update_list(old, value)
-    else:
-        parent[key] = _item(value, old, is_regex=key == "regex")
-
-
-def _update(table: Any, value: dict[str, Any]) -> None:
-    """A table of one key to a line, where each line may have a comment."""
-    gone = [table[key] for key in table if key not in value]
-    notes = [item.trivia for item in gone if isinstance(item, Item) and item.trivia.comment]
-    for key in [key for key in value if key not in table]:
-        item = _item(value[key], None, is_regex=key == "regex")
-        if notes:
-            item.trivia.comment_ws, item.trivia.comment = notes[0].comment_ws, notes.pop(0).comment
-        table[key] = item
-    for key in list(table):
-        if key not in value:
-            del table[key]
-        elif table[key] != value[key]:
-            _put(table, key, value[key])
-
-
-def _replace_table(parent: Any, key: str | int, alternatives: list[Any]) -> None:
-    """A table under a header becomes the first of a list of such tables."""
-    table = parent[key]
-    if parent_is_dotted := not hasattr(table, "is_super_table") or table.is_super_table():
-        del parent[key]
-    tables = AoT([table] if not parent_is_dotted else [])
-    _update_list(tables, alternatives)
-    parent[key] = _item(alternatives, None) if parent_is_dotted else tables
-
-
-def _update_list(items: Any, value: list[Any]) -> None:
-    """Items that stay keep their lines and comments."""
-    is_inline = isinstance(items, Array)
-    wanted = [each if is_inline or isinstance(each, dict) else {"css": each} for each in value]
-    for at in reversed(range(len(items))):
-        if items[at] not in wanted:
-            del items[at]
-    for at, each in enumerate(wanted):
-        if at >= len(items) or items[at] != each:
-            items.insert(at, _item(each, None) if is_inline else each)
-
-
-def _item(value: Any, old: Any, *, is_regex: bool = False) -> Item:
-    return tomlkit.value(_spelt(value, old, is_regex))
-
-
-def _spelt(value: Any, old: Any, is_regex: bool = False) -> str:
-    """What `old` already says keeps its spelling."""
-    if isinstance(old, Item) and old == value:
-        return old.as_string()
-    if isinstance(value, dict) and isinstance(old, InlineTable):
-        pairs = (
-            f"{toml_key(key)} = {_spelt(each, old.get(key), key == 'regex')}" for key, each in value.items()
-        )
-        return f"{{ {', '.join(pairs)} }}"
-    return toml_value(value, is_regex=is_regex)

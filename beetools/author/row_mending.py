@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import astuple
 from itertools import islice
+from typing import Any
 
 from beetools.author.examples import Example, Sheet, has_mark, marks_of, paired
 from beetools.author.search.holders import Holder, Kind, holders_in
@@ -12,7 +13,6 @@ from beetools.author.search.place import Place
 from beetools.author.search.rows import rows_around
 from beetools.author.search.selectors import Way
 from beetools.author.search.wanted import is_number, is_same
-from beetools.core.records import Record
 from beetools.rules.model import Fields, Source
 
 _SHEETS_SEARCHED = 3
@@ -54,8 +54,9 @@ def _holders_of(marks: list[str], place: Place) -> list[Holder]:
 def _merit(way: Way, sheets: list[Sheet], fields: Fields) -> tuple[int, int, float]:
     """Rows that are known; then values that are inside them; then old fields that work, and few strays."""
     examples = examples_in(sheets, way.source, fields)
-    strays = sum(len(sheet.place.rows(way.source)) for sheet in sheets) - len(examples)
-    inside = sum(_count_inside(each.place, each.values, fields) for each in examples)
+    forms = {_form_of(each.place) for each in examples}
+    strays = sum(_form_of(row) not in forms for sheet in sheets for row in sheet.place.rows(way.source))
+    inside = sum(_count_inside(each, fields) for each in examples)
     working = sum(
         is_same(value, each.values.get(name))
         for each in examples
@@ -64,12 +65,19 @@ def _merit(way: Way, sheets: list[Sheet], fields: Fields) -> tuple[int, int, flo
     return len(examples), inside, (3 * working - 6 * strays) / max(len(examples), 1) - way.cost
 
 
-def _count_inside(place: Place, values: Record, fields: Fields) -> int:
-    text = " ".join(each.text for each in holders_in(place))
-    olds = [values.get(name) for name in fields]
-    clues = [
-        str(int(old))[-3:] if is_number(old) else old.rstrip("/").rpartition("/")[2][:30]
-        for old in olds
-        if is_number(old) or isinstance(old, str)
-    ]
-    return sum(clue in text for clue in clues)
+def _form_of(row: Place) -> object:
+    """A new product's row stands among the known ones, and a menu's item does not."""
+    element = row.row_element
+    return None if element is None else (element.tag, *(each.tag for each in element.iterancestors()))
+
+
+def _count_inside(example: Example, fields: Fields) -> int:
+    text = " ".join(each.text for each in holders_in(example.place))
+    return sum(clue in text for name in fields if (clue := _clue_to(example.values.get(name))))
+
+
+def _clue_to(value: Any) -> str:
+    """A piece of it that the page has however it spells the rest."""
+    if is_number(value):
+        return str(int(value))[-3:]
+    return value.rstrip("/").rpartition("/")[2][:30] if isinstance(value, str) else ""

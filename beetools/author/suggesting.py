@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import logging
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from beetools.author.link_kinds import LinkKind
 from beetools.author.links import UNKNOWN_ADDRESS, Links
+from beetools.author.search.regexes import escaped
 from beetools.author.toml_text import MINER, comment, literal, toml_value
-from beetools.author.url_patterns import exactly, pager_patterns, patterns_of, product_patterns
+from beetools.author.url_patterns import listing_patterns, pager_patterns, product_patterns
 from beetools.core.errors import BeeError
 from beetools.core.records import Record
 
 log = logging.getLogger(__name__)
 
 SEEKER = "catalog"
-_LEADING_ON = (LinkKind.PAGER, LinkKind.LISTING, LinkKind.SITEMAP, LinkKind.UNKNOWN)
+_FOLLOWED = (LinkKind.PRODUCT, LinkKind.PAGER, LinkKind.LISTING, LinkKind.SITEMAP)
+_USUAL_PAGERS = r"(?:[?&](?:page|p)=|/page[-_/])\d+(?:\.html|/)?$"
+_NEVER_TAKEN_ALONG = (LinkKind.UNWANTED, LinkKind.PAGER)
 _SAMPLES = 3
-_MOST_UNFOLLOWED = 6
 
 
 @dataclass
@@ -37,70 +38,72 @@ def suggest(records: Iterable[Record]) -> str:
     for record in records:
         links.add(record)
     kinds = links.kinds()
-    groups = _groups(kinds)
-    if not any(group.kind in (LinkKind.PRODUCT, *_LEADING_ON) for group in groups):
-        others = "; its links lead to other sites only" if links.elsewhere and not kinds else ""
+    groups, left = _groups(kinds, links.listing_pages)
+    _check(groups, links)
+    if not any(group.kind is LinkKind.PAGER for group in groups):
+        groups.append(Group(_USUAL_PAGERS, LinkKind.PAGER, []))
+    rules = [_rule(group, _deny(group, groups, left)) for group in groups]
+    blocks = [*_head(links), *rules, *_left_out(left, links), _stand_in_miner()]
+    return "".join(f"{line}\n" for block in blocks for line in (*block, ""))
+
+
+def _check(groups: list[Group], links: Links) -> None:
+    if not groups:
         raise BeeError(
-            f"there is no link to follow{others}; give a listing, fetched with render = true if scripts build it"
+            "there is no link to follow on this site; if scripts build the page, set render = true"
         )
     if not any(group.kind is LinkKind.PRODUCT for group in groups):
         log.warning("no link looks like a product's, so no rule has miners; add a page that lists products")
     if not links.seed:
         log.warning("the seed has no URL, as the saved page names none; give its address with --url")
-    if left := len(kinds) - sum(len(group.urls) for group in groups):
-        log.info(
-            "%s of rare forms got no rule; bee-seek --explain shows what a page's rules skip",
-            _counted(left, "link"),
-        )
-    unwanted = [url for url, kind in kinds.items() if kind is LinkKind.UNWANTED]
-    blocks = [*_head(links), *(_rule(group, unwanted) for group in _shown(groups)), *_tail(links)]
-    return "\n".join("".join(f"{line}\n" for line in block) for block in blocks)
 
 
-def _groups(kinds: dict[str, LinkKind]) -> list[Group]:
-    """Each link goes to the first pattern that fits it."""
+def _groups(kinds: dict[str, LinkKind], listing_pages: set[str]) -> tuple[list[Group], dict[str, LinkKind]]:
+    """Each link goes to the first pattern that fits it. Also gives those that are left."""
     left = dict(kinds)
     groups = []
-    for kind in LinkKind:
-        for pattern in _patterns(kind, left):
+    for kind in _FOLLOWED:
+        # What is not known for anything else is followed like a listing.
+        alike = (kind, LinkKind.UNKNOWN) if kind is LinkKind.LISTING else (kind,)
+        for pattern in _patterns(kind, [url for url in left if left[url] in alike], left, listing_pages):
             fitting = {url: left[url] for url in filter(re.compile(pattern).search, left)}
-            if any(each in _alike(kind) for each in fitting.values()):
+            if any(each in alike for each in fitting.values()):
                 groups.append(_group(pattern, kind, fitting))
                 for url in groups[-1].urls:
                     del left[url]
-    return groups
+    return groups, left
 
 
-def _alike(kind: LinkKind) -> tuple[LinkKind, ...]:
-    """What is not known for a product or an article is followed like a listing."""
-    return {LinkKind.LISTING: (kind, LinkKind.UNKNOWN), LinkKind.UNKNOWN: ()}.get(kind, (kind,))
-
-
-def _patterns(kind: LinkKind, left: dict[str, LinkKind]) -> list[str]:
-    urls = [url for url, each in left.items() if each in _alike(kind)]
-    if kind is LinkKind.PAGER:
-        return list(pager_patterns(urls))
+def _patterns(
+    kind: LinkKind, urls: list[str], left: dict[str, LinkKind], listing_pages: set[str]
+) -> list[str]:
     if kind is LinkKind.PRODUCT:
-        return list(product_patterns(urls, [url for url, each in left.items() if each in _LEADING_ON]))
-    return list(patterns_of(urls, is_narrow=kind in (LinkKind.ARTICLE, LinkKind.UNWANTED)))
+        listings = [
+            url for url in {*left, *listing_pages} if left.get(url, LinkKind.LISTING) is LinkKind.LISTING
+        ]
+        return list(product_patterns(urls, listings))
+    return list(pager_patterns(urls) if kind is LinkKind.PAGER else listing_patterns(urls))
 
 
 def _group(pattern: str, kind: LinkKind, fitting: dict[str, LinkKind]) -> Group:
-    left_alone = {LinkKind.UNWANTED, LinkKind.PAGER} - {kind}
-    urls = sorted(
-        (url for url in fitting if fitting[url] not in left_alone), key=lambda url: fitting[url] is not kind
-    )
-    counts = Counter(fitting.values())
-    is_mixed = kind is LinkKind.PRODUCT and bool(counts[LinkKind.LISTING] or counts[LinkKind.UNKNOWN])
-    is_unsure = kind is LinkKind.LISTING and not counts[kind]
-    return Group(pattern, LinkKind.UNKNOWN if is_unsure else kind, urls, is_mixed)
+    taken = {url: each for url, each in fitting.items() if each is kind or each not in _NEVER_TAKEN_ALONG}
+    kinds = set(taken.values())
+    is_mixed = kind is LinkKind.PRODUCT and bool(kinds & {LinkKind.LISTING, LinkKind.UNKNOWN})
+    urls = sorted(taken, key=lambda url: taken[url] is not kind)
+    return Group(pattern, kind if kind in kinds else LinkKind.UNKNOWN, urls, is_mixed)
 
 
-def _shown(groups: list[Group]) -> list[Group]:
-    shown = [group for group in groups if group.kind in (LinkKind.PRODUCT, *_LEADING_ON)]
-    for kind in (LinkKind.ARTICLE, LinkKind.UNWANTED):
-        shown += [group for group in groups if group.kind is kind][:_MOST_UNFOLLOWED]
-    return shown
+def _deny(group: Group, groups: list[Group], left: dict[str, LinkKind]) -> str:
+    """For the carts whose URLs have the form of the group's, and the pagers that have a product's."""
+    fits = re.compile(group.pattern).search
+    unwanted = [url for url, kind in left.items() if kind is LinkKind.UNWANTED and fits(url)]
+    ends = [url[url.index("?") :] if "?" in url else "/" + url.split("/", 3)[3] for url in unwanted]
+    patterns = [f"{escaped(end)}$" for end in ends]
+    if group.kind is LinkKind.PRODUCT:
+        patterns += [
+            each.pattern for each in groups if each.kind is LinkKind.PAGER and any(map(fits, each.urls))
+        ]
+    return "|".join(dict.fromkeys(patterns))
 
 
 def _head(links: Links) -> Iterator[list[str]]:
@@ -114,41 +117,40 @@ def _head(links: Links) -> Iterator[list[str]]:
     yield ["[[seed]]", *(f"{name} = {toml_value(literal(value))}" for name, value in keys.items())]
 
 
-def _rule(group: Group, unwanted: list[str]) -> list[str]:
-    is_followed = group.kind not in (LinkKind.ARTICLE, LinkKind.UNWANTED)
-    what = group.kind.value + (", and other pages" if group.has_listings_too else "")
-    notes = [f"{_counted(len(group.urls), 'link')}: {what}{'' if is_followed else ' (not followed)'}"]
-    notes += [f"  {url.replace(UNKNOWN_ADDRESS, '/')}" for url in group.urls[:_SAMPLES]]
-    lines = [f"[[seeker.{SEEKER}]]", f"match = {toml_value(literal(group.pattern), is_regex=True)}"]
-    if is_followed and (deny := _deny(group, unwanted)):
+def _rule(group: Group, deny: str) -> list[str]:
+    if group.urls:
+        lines = _samples(group.urls, group.kind.value + ", and other pages" * group.has_listings_too)
+    else:
+        lines = [comment("A guess, as no page had a pager. Give a listing that has one, to be sure.")]
+    lines += [f"[[seeker.{SEEKER}]]", f"match = {toml_value(literal(group.pattern), is_regex=True)}"]
+    if deny:
         lines.append(f"deny = {toml_value(literal(deny), is_regex=True)}")
     if group.kind is not LinkKind.PRODUCT or group.has_listings_too:
         lines.append(f'seekers = ["{SEEKER}"]')
     if group.kind is LinkKind.PRODUCT:
         lines.append(f'miners = ["{MINER}"]')
-    return [*map(comment, notes), *(lines if is_followed else map(comment, lines))]
+    return lines
 
 
-def _deny(group: Group, unwanted: list[str]) -> str | None:
-    """For the carts and logins whose URLs have the form of the group's."""
-    ends = ["/" + url.split("/", 3)[3] for url in unwanted if re.search(group.pattern, url)]
-    patterns = list(dict.fromkeys(re.sub(r"\d+", r"\\d+", exactly(end)) for end in ends))
-    return f"(?:{'|'.join(patterns)})$" if patterns else None
+def _samples(urls: list[str], what: str) -> list[str]:
+    samples = [f"  {url.replace(UNKNOWN_ADDRESS, '/')}" for url in urls[:_SAMPLES]]
+    return [*map(comment, [f"{_counted(len(urls), 'link')}: {what}", *samples])]
 
 
-def _tail(links: Links) -> Iterator[list[str]]:
+def _left_out(left: dict[str, LinkKind], links: Links) -> Iterator[list[str]]:
+    for kind in LinkKind:
+        if urls := [url for url in left if left[url] is kind]:
+            is_meant = kind in (LinkKind.ARTICLE, LinkKind.UNWANTED)
+            yield _samples(urls, kind.value + " of rare forms" * (not is_meant) + " (not followed)")
     if links.elsewhere:
         sites = ", ".join(f"{site} ({count})" for site, count in links.elsewhere.most_common(5))
         yield [comment(f'Links to other sites are followed only if "hosts" names them: {sites}')]
-    # TOML lets [miner.item] and [miner.item.fields] come after a table inside them.
-    yield [
-        comment(
-            "A product is only its address until fields follow: bee-rules learn FIELD=VALUE... >> this file"
-        ),
-        f"[miner.{MINER}.fields.url]",
-        'from = "url"',
-        "",
-    ]
+
+
+def _stand_in_miner() -> list[str]:
+    """TOML lets [miner.item] and [miner.item.fields] come after a table that is inside them."""
+    note = "A product is only its address until more fields follow, such as those of bee-rules learn."
+    return [comment(note), f"[miner.{MINER}.fields.url]", 'from = "url"']
 
 
 def _counted(count: int, noun: str) -> str:

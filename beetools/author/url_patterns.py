@@ -9,15 +9,16 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from beetools.author.link_kinds import PAGE_IN_PATH
+from beetools.author.search.regexes import escaped, exactly
 
 ANY = "[^/?]+"
 _ROOT = "^https?://[^/]+"
 # Folders that a shop's software names, as against those named after its goods.
 _STRUCTURAL = re.compile(
-    r"""(?ix) [a-z]{1,2} (?:[-_][a-z]{2})? | produ[ck]t\w{0,2}(?:[-_](?:categor\w+|tag|detail\w*|page))? | produits?
-    | produtos? | prodott[oi] | items? | itm | artikel | goods | details? | [ck]atalog\w* | [ck]ategor\w+ | cat
-    | collections? | departments? | brands? | shop | store | boutique | tienda | list(?:ing)?s? | browse | tags?
-    | blogs? | news | pages? | polic\w+ | help | api | index\.php"""
+    r"""(?ix) [a-z]{1,2} (?:[-_][a-z]{2})? | produ[ck]t\w{0,2} (?:[-_](?:categor\w+|tag|detail\w*|page))?
+    | produits? | produtos? | prodott[oi] | items? | itm | artikel | goods | details? | [ck]atalog\w*
+    | [ck]ategor\w+ | cat | collections? | departments? | brands? | shop | store | boutique | tienda
+    | list(?:ing)?s? | browse | tags? | blogs? | news | pages? | polic\w+ | help | api | index\.php"""
 )
 _ROUTING = re.compile(
     r"(?i)route|controller|main_page|dispatch|view|act(?:ion)?|option|module|cl|type|do|page|post_type"
@@ -39,28 +40,17 @@ class _Url(NamedTuple):
     query: list[tuple[str, str]]
 
 
-def exactly(text: str) -> str:
-    return re.sub(r"([.^$*+?{}\[\]\\|()])", r"\\\1", text)
-
-
 def _split(url: str) -> _Url:
     parts = urlsplit(url)
-    pairs = [pair.partition("=") for pair in parts.query.split("&") if pair]
+    pairs = [pair.partition("=") for pair in parts.query.split("&") if "?" in url]
     return _Url(parts.path.split("/")[1:], [(name + equals, value) for name, equals, value in pairs])
 
 
-def patterns_of(urls: Iterable[str], *, is_narrow: bool = False) -> Iterator[str]:
-    """The largest group's first. Narrow patterns keep a lone URL as it is."""
+def listing_patterns(urls: Iterable[str]) -> Iterator[str]:
+    """The largest group's first, as with the others."""
     for group in _grouped(urls, _outline):
-        if is_narrow and len(group) == 1:
-            path = "/".join(exactly(each) for each in group[0].segments)
-            yield f"{_ROOT}/{path}{_query(group)}$"
-        else:
-            yield (
-                _path(group, len(group[0].segments) if len(group) >= _LEAST_FOR_A_SHAPE else 1)
-                + _query(group)
-                + "$"
-            )
+        kept_folders = len(group[0].segments) if len(group) >= _LEAST_FOR_A_SHAPE else 1
+        yield _path(group, kept_folders) + _query(group) + "$"
 
 
 def product_patterns(urls: Iterable[str], listings: Collection[str]) -> Iterator[str]:
@@ -166,7 +156,7 @@ def _numbered_end(url: _Url) -> str:
     )
     if not found:
         return "" if url.query else _ROOT + exactly(path)
-    return re.sub(r"\d+", r"\\d+", exactly(found[0]))
+    return escaped(found[0])
 
 
 def _at_any_depth(pattern: str) -> str:

@@ -19,7 +19,11 @@ def page(body, path="/p/1"):
 
 def learnt(*bodies, **values):
     """A list stands for a field that is given several times."""
-    pairs = [(name, str(one)) for name, value in values.items() for one in (value if isinstance(value, list) else [value])]
+    pairs = [
+        (name, str(one))
+        for name, value in values.items()
+        for one in (value if isinstance(value, list) else [value])
+    ]
     return learn(pairs, [place_of(page(body, f"/p/{n}")) for n, body in enumerate(bodies, 1)])
 
 
@@ -41,6 +45,8 @@ def jobs(text, *paths):
     body = "".join(f'<a href="{path}">x</a>' for path in paths)
     tasks = Seeking(loaded(text), [], annotating=False).seek(page(body, "/elsewhere")).tasks
     return {
-        task["url"].removeprefix(SHOP): " ".join(job for job, key in (("seek", "seekers"), ("mine", "miners")) if task[key])
+        task["url"].removeprefix(SHOP): " ".join(
+            job for job, key in (("seek", "seekers"), ("mine", "miners")) if task[key]
+        )
         for task in tasks
     }

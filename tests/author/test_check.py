@@ -82,6 +82,11 @@ def test_list_describes_each_of_the_bundled_rules(sh):
 def test_the_manual_has_every_verb_and_flag():
     manual = (CHECKOUT / "man/bee-rules.1.rst").read_text("utf-8")
     verbs = build_parser()._subparsers._group_actions[0].choices
-    flags = {flag for verb in verbs.values() for each in verb._optionals._group_actions for flag in each.option_strings}
+    flags = {
+        flag
+        for verb in verbs.values()
+        for each in verb._optionals._group_actions
+        for flag in each.option_strings
+    }
     assert [verb for verb in verbs if f"``bee-rules {verb}``" not in manual] == []
     assert [flag for flag in flags - {"-h", "--help"} if f"``{flag}``" not in manual] == []

@@ -53,13 +53,17 @@ def ld(text):
         ("id", "<link rel=canonical href='/p/thing-@sku@-@id@.html'>", None),
         ("id", """<script>var app = {"product": {"id": @id@}}</script>""", None),
         ("price", "<p class=price>£@price@</p>", {"css": ".price", "type": "price", "required": True}),
-        ("price", "<i id=price-9>£1</i>".replace("price-9", "x") + "<b id=price-@id@>£@price@</b>", None),
+        ("price", "<b id=x>£1</b><b id=price-@id@>£@price@</b>", None),
         ("price", "<b class='css-@id@xq Product_price__a@n@Zk9'>£@price@</b><b class=css-1>£2</b>", None),
         ("price", "<aside><b class=price>£4.00</b></aside><main><b class=price>£@price@</b></main>", None),
         ("price", "<meta property=product:price:amount content=@plain@>", None),
         ("price", ld('{"@type":"Product","offers":{"price":"@plain@"}}'), None),
         ("price", "<script>window.state = {product: {price: @cents@}}</script>", None),
-        ("price", '<script id=data type=application/json>{"items":{"@id@":{"price":@plain@}}}</script>', None),
+        (
+            "price",
+            '<script id=data type=application/json>{"items":{"@id@":{"price":@plain@}}}</script>',
+            None,
+        ),
         ("price", '{"data": {"product": {"price": @plain@}}}', None),
         ("price", "<?xml version='1.0'?><item xmlns:g='urn:g'><g:price>@plain@ GBP</g:price></item>", None),
         ("stock", "<p class=stock>Ships in 2 days, only @n@ left</p>", None),
@@ -102,11 +106,10 @@ def test_a_price_learnt_in_a_sale_is_found_without_one():
 
 
 def test_further_pages_rule_out_a_spot_that_had_the_value_by_chance():
-    def body(was, now):
-        return f"<h1>Mug</h1><p class=price>£{was}</p><p class=pay>£{now}</p><i data-price={now}></i><i data-cost={now}></i>"
+    def body(other, now):
+        return f"<p class=price>£{other}</p><p class=cost>£{now}</p><p id=amount>£{now}</p>"
 
-    text = learnt(body(5, 5).replace("price>", "'price old'>"), body(9, 7).replace("price>", "'price old'>"), price=5)
-    assert mined(text, body(30, 20).replace("price>", "'price old'>"))[0]["price"] == 20
+    assert mined(learnt(body(5, 5), body(9, 7), price=5), body(30, 20))[0]["price"] == 20
 
 
 def test_further_pages_rule_out_a_selector_that_they_lack():
@@ -115,7 +118,10 @@ def test_further_pages_rule_out_a_selector_that_they_lack():
 
 
 def test_two_layouts_get_a_reading_each():
-    layouts = ["<h1>Mug</h1><p class=price>£%s</p><button>Add to basket</button>", "<h1>Jug</h1><div id=cost>£%s</div><button>Add to basket</button>"]
+    layouts = [
+        "<h1>Mug</h1><p class=price>£%s</p><button>Add to basket</button>",
+        "<h1>Jug</h1><div id=cost>£%s</div><button>Add to basket</button>",
+    ]
     text = learnt(layouts[0] % "5.00", layouts[1] % "6.00", price=5)
     assert [mined(text, layout % "8.50")[0]["price"] for layout in layouts] == [8.5, 8.5]
 
@@ -169,7 +175,11 @@ def test_a_row_of_a_listing_gives_a_miner_for_all_rows():
 def test_a_list_in_a_json_reply_gives_a_miner_for_all_items():
     reply = {"data": {"items": [{"id": n, "title": f"Mug {n}", "cents": 100 * n + 5} for n in (7, 8, 9)]}}
     text = learnt(reply, name="Mug 8", price=8.05, id=8)
-    assert [(each["id"], each["price"]) for each in mined(text, reply)] == [("7", 7.05), ("8", 8.05), ("9", 9.05)]
+    assert [(each["id"], each["price"]) for each in mined(text, reply)] == [
+        ("7", 7.05),
+        ("8", 8.05),
+        ("9", 9.05),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -180,12 +190,16 @@ def test_a_value_that_is_not_there_gets_the_nearest_text(values, nearest):
         learnt("<h1>Tin mug</h1><img width=12><p class=price>£12.90</p><p>Call 555 1234</p>", **values)
 
 
-@pytest.mark.parametrize("name", ["css-1x2y3z", "sc-bdVaJa", "price_FHDfG", "QWqil", "product-4711", "_3xK9a"])
+@pytest.mark.parametrize(
+    "name", ["css-1x2y3z", "sc-bdVaJa", "price_FHDfG", "QWqil", "product-4711", "_3xK9a"]
+)
 def test_generated_names_are_known(name):
     assert is_generated(name)
 
 
-@pytest.mark.parametrize("name", ["price", "productTitle", "isNew", "product__price--now", "itemID", "h1", "btnBuy"])
+@pytest.mark.parametrize(
+    "name", ["price", "productTitle", "isNew", "product__price--now", "itemID", "h1", "btnBuy"]
+)
 def test_names_that_people_wrote_are_not_taken_for_generated(name):
     assert not is_generated(name)
 
@@ -212,7 +226,9 @@ def test_whatever_an_element_shows_can_be_learnt(before, after, text):
 
 
 @settings(max_examples=100)
-@given(st.lists(TEXTS | st.integers(0, 2) | st.sampled_from(["offers", "@type", "name"]), min_size=1, max_size=5))
+@given(
+    st.lists(TEXTS | st.integers(0, 2) | st.sampled_from(["offers", "@type", "name"]), min_size=1, max_size=5)
+)
 def test_a_value_under_any_keys_of_a_json_reply_can_be_learnt(path):
     data = "Tin mug"
     for key in path:
@@ -236,7 +252,11 @@ def test_saved_pages_may_stand_among_the_values(sh):
         ("name=x gone.html", [], "gone.html: No such file"),
         ("name=x https://shop.example/?a=b", [], "pipe bee-fetch URL into it"),
         ("name=x", [], "there is no page"),
-        ("name=x", [{"url": SHOP, "error": {"kind": "http", "message": "404"}}, page("x")], "not fetched: 404"),
+        (
+            "name=x",
+            [{"url": SHOP, "error": {"kind": "http", "message": "404"}}, page("x")],
+            "not fetched: 404",
+        ),
         ("name=Mug price=3", [page("<script>draw()</script>")], "render = true"),
     ],
 )

@@ -60,15 +60,20 @@ def test_only_the_broken_field_changes_though_some_prices_did(sh, crawl):
 
 def test_one_page_is_enough_and_variables_stay(sh, crawl):
     crawl(RULES, shop(OLD))
-    assert repair(sh, shop(OLD.replace("class=stock", "class=supply"))[:1]).out == RULES.replace(".stock", ".supply")
+    assert repair(sh, shop(OLD.replace("class=stock", "class=supply"))[:1]).out == RULES.replace(
+        ".stock", ".supply"
+    )
 
 
 @pytest.mark.parametrize(
     "new",
     [
-        "<h2 class=title>Mug {n}</h2><table><tr><th>Code<td>M-{n}<tr><th>Stock<td>{stock}</table><i>{price} GBP</i>",
-        "<h1>Shop</h1><h2>Mug {n}</h2><p data-sku=M-{n} data-stock={stock}><b class=price>£3.00</b><b class=now>£{price}</b>",
-        '<script>window.state = {{"name": "Mug {n}", "sku": "M-{n}", "price": {price}, "stock": {stock}}}</script>',
+        "<h2 class=title>Mug {n}</h2><table><tr><th>Code<td>M-{n}<tr><th>Stock<td>{stock}</table>"
+        "<i>{price} GBP</i>",
+        "<h1>Shop</h1><h2>Mug {n}</h2><p data-sku=M-{n} data-stock={stock}>"
+        "<b class=price>£3.00</b><b class=now>£{price}</b>",
+        '<script>window.state = {{"name": "Mug {n}", "sku": "M-{n}", '
+        '"price": {price}, "stock": {stock}}}</script>',
     ],
 )
 def test_a_whole_redesign_gives_the_same_products(sh, crawl, new):
@@ -95,7 +100,9 @@ def test_new_prices_are_no_fault(sh, crawl, new):
 def test_a_struck_out_price_is_not_taken_for_the_known_one(sh, crawl):
     crawl(RULES, shop(OLD))
     new = shop(OLD.replace("<p class=price>£{price}", "<p class=cost><span>£{price}</span>"))
-    new[0]["body"] = new[0]["body"].replace("<span>£11.50</span>", "<del><span>£11.50</span></del> <span>£9.00</span>")
+    new[0]["body"] = new[0]["body"].replace(
+        "<span>£11.50</span>", "<del><span>£11.50</span></del> <span>£9.00</span>"
+    )
     repair(sh, new)
     assert mine(sh, new)[0]["price"] == 9
 
@@ -132,7 +139,7 @@ def test_a_map_and_a_list_are_mended(sh, crawl):
     open = { css = ".state", map = { "21" = true, "22" = false, "23" = true } }
     images = { css = ".pics img", attr = "src", type = "url", all = true }
     """
-    old = "<img src=/logo.png><p class=state>{stock}<div class=pics><img src=/{n}a.jpg><img src=/{n}b.jpg></div>"
+    old = "<img src=/logo.png><p class=state>{stock}<p class=pics><img src=/{n}a.jpg><img src=/{n}b.jpg>"
     crawl(rules, shop(old))
     assert repair(sh, shop(old.replace("state", "status").replace("pics", "gallery"))).out == rules.replace(
         ".state", ".status"
@@ -185,7 +192,9 @@ def test_nested_fields_are_mended(sh, crawl, explode):
 
 def test_json_rules_for_a_changed_api_stay_json(sh, crawl):
     fields = {"id": {"json": "id"}, "price": {"json": "price", "type": "price"}, "name": {"json": "name"}}
-    rules = json.dumps({"miner": {"row": {"each": {"json": "items"}, "key": "id", "fields": fields}}}, indent=4)
+    rules = json.dumps(
+        {"miner": {"row": {"each": {"json": "items"}, "key": "id", "fields": fields}}}, indent=4
+    )
     old = [page({"items": [{"id": n, "name": f"Mug {n}", "price": n + 0.25} for n in NUMBERS]})]
     new = [page({"data": {"hits": [{"id": n, "title": f"Mug {n}", "cents": 100 * n + 25} for n in NUMBERS]}})]
     crawl(rules, old)
@@ -203,7 +212,9 @@ def test_saved_pages_are_known_by_their_keys(sh, crawl):
 def test_rules_as_windows_saves_them_keep_their_line_ends(sh, crawl):
     crawl(RULES, shop(OLD))
     sh.write("shop.toml", RULES.replace("\n", "\r\n").encode("utf-16"))
-    assert repair(sh, shop(OLD.replace("h1", "h2"))).out == RULES.replace("'h1'", '"h2"').replace("\n", "\r\n")
+    assert repair(sh, shop(OLD.replace("h1", "h2"))).out == RULES.replace("'h1'", '"h2"').replace(
+        "\n", "\r\n"
+    )
 
 
 def test_wrong_input_is_named_and_nothing_is_printed(sh, crawl):
@@ -226,7 +237,8 @@ LAYOUTS = [
     '[miner.m.fields]\n# above\na.css = "h1"  # beside\na.type = "text"\nb = "p"  # other\n',
     '# above\n[miner.m.fields.a]\ncss = "h1"  # beside\n\n# other\n[miner.m.fields.b]\ncss = "p"\n',
     '# above\n[[miner.m.fields.a]]\ncss = "h1"  # beside\n\n# other\n[[miner.m.fields.b]]\ncss = "p"\n',
-    '[miner.m.fields.url]\nfrom = "url"\n# above\n[miner.m]\n[miner.m.fields]\na = ["h1"]  # beside\n# other\n',
+    '[miner.m.fields.url]\nfrom = "url"\n# above\n[miner.m]\n[miner.m.fields]\n'
+    'a = ["h1"]  # beside\n# other\n',
     '{"miner": {"m": {"fields": {"b": "p", "a": "h1"}}}}',
 ]
 SELECTORS = st.text("ab '\"\\#é\x7f", min_size=1, max_size=6)
@@ -244,4 +256,6 @@ def test_any_field_can_be_put_in_any_layout_and_no_comment_is_lost(tmp_path_fact
     file.put(("miner", "m", "fields", "a"), value)
     expected["miner"]["m"]["fields"]["a"] = value
     assert parse(file.text) == expected
-    assert [word for word in ("# above", "# beside", "# other") if (word in layout) != (word in file.text)] == []
+    assert [
+        word for word in ("# above", "# beside", "# other") if (word in layout) != (word in file.text)
+    ] == []

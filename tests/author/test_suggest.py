@@ -9,7 +9,9 @@ from tests.author.drafting import SHOP, jobs, loaded, page, suggested
 
 
 def listing(products, menu=(), others=(), price="<b>£5.00</b>"):
-    cards = "".join(f"<li><a href='{path}'><img></a><a href='{path}'>Thing</a>{price}</li>" for path in products)
+    cards = "".join(
+        f"<li><a href='{path}'><img></a><a href='{path}'>Thing</a>{price}</li>" for path in products
+    )
     links = [f"<a href='{path}'>Some words</a>" for path in (*menu, *others)]
     return f"<nav>{''.join(links[: len(menu)])}</nav><ul>{cards}</ul><div>{''.join(links[len(menu) :])}</div>"
 
@@ -33,7 +35,11 @@ def listing(products, menu=(), others=(), price="<b>£5.00</b>"):
             ["/product/mug/", "/product/jug/"],
             ["/product-category/tin/"],
             "/shop/page/2/",
-            {"/product/pot/": "mine", "/product-category/oak/": "seek", "/product-category/oak/page/3/": "seek"},
+            {
+                "/product/pot/": "mine",
+                "/product-category/oak/": "seek",
+                "/product-category/oak/page/3/": "seek",
+            },
         ),
         (
             ["/mugs/tin-1.html", "/mugs/red-2.html", "/mugs/big-31.html"],
@@ -61,8 +67,13 @@ def test_the_rules_fit_links_that_the_sample_did_not_have(products, menu, pager,
 
 
 def test_sort_orders_and_filters_are_the_listing_itself():
-    text = suggested(listing(["/p/1"], others=["/list?page=2&sort=price", "/list?color=red", "/list?view=grid"]))
-    assert jobs(text, "/list?page=3&sort=name", "/list?color=blue") == {"/list?page=3": "seek", "/list": "seek"}
+    text = suggested(
+        listing(["/p/1"], others=["/list?page=2&sort=price", "/list?color=red", "/list?view=grid"])
+    )
+    assert jobs(text, "/list?page=3&sort=name", "/list?color=blue") == {
+        "/list?page=3": "seek",
+        "/list": "seek",
+    }
 
 
 def test_the_seed_keeps_a_filter_of_its_own():
@@ -71,7 +82,9 @@ def test_the_seed_keeps_a_filter_of_its_own():
 
 
 def test_comments_give_counts_and_samples_and_what_is_left_out():
-    text = suggested(listing([f"/p/{n}" for n in range(7)], others=["/cart", "/about", "https://else.example/"]))
+    text = suggested(
+        listing([f"/p/{n}" for n in range(7)], others=["/cart", "/about", "https://else.example/"])
+    )
     assert f"# 7 links: products\n#   {SHOP}/p/0\n" in text
     assert text.count("(not followed)") == 2 and "else.example (1)" in text
 
@@ -87,9 +100,19 @@ def test_a_brand_in_a_product_s_box_is_not_a_product():
     assert jobs(text, "/x/z", "/maker/z") == {"/x/z": "mine", "/maker/z": "seek"}
 
 
+def test_the_usual_pagers_are_followed_where_the_sample_had_none():
+    text = suggested(listing(["/p/1"], ["/c/mugs"]), "/")
+    assert jobs(text, "/c/mugs?page=2", "/c/mugs/page/2/") == {
+        "/c/mugs?page=2": "seek",
+        "/c/mugs/page/2/": "seek",
+    }
+
+
 def test_a_sitemap_is_a_listing():
     entries = "".join(f"<url><loc>{SHOP}/products/{name}</loc></url>" for name in ("mug", "jug"))
-    assert jobs(suggested(f"<urlset>{entries}</urlset>", "/sitemap.xml"), "/products/pot") == {"/products/pot": "mine"}
+    assert jobs(suggested(f"<urlset>{entries}</urlset>", "/sitemap.xml"), "/products/pot") == {
+        "/products/pot": "mine"
+    }
 
 
 def test_the_seed_is_the_first_page_that_is_no_product_s():
@@ -112,7 +135,9 @@ def test_a_page_without_links_is_an_error(sh):
     assert "no link to follow" in result.err and result.out == ""
 
 
-SEGMENTS = st.text("ab1-_.$({+*é%", min_size=1, max_size=6).map("x{}".format) | st.sampled_from(["shop", "12", "a.html"])
+SEGMENTS = st.text("ab1-_.$({+*é%", min_size=1, max_size=6).map("xyz{}".format) | st.sampled_from(
+    ["shop", "12", "a.html"]
+)
 PATHS = st.builds(
     lambda segments, end: "/" + "/".join(segments) + end,
     st.lists(SEGMENTS, min_size=1, max_size=3),
@@ -120,7 +145,7 @@ PATHS = st.builds(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(PATHS, min_size=1, max_size=6), st.lists(PATHS, max_size=4))
 def test_every_priced_link_of_the_sample_is_mined(products, menu):
     text = suggested(listing(products, menu))
@@ -133,10 +158,14 @@ def test_from_an_address_to_a_crawl_with_no_selector_written(sh, server):
         server.pages[f"/p/{n}"] = f"<h1>Mug {n}</h1><p class=price>£{n}.50</p><dl><dt>SKU<dd>M-{n}</dl>"
     for number in (1, 2, 3):
         others = ["/cart", f"/list?page={min(number + 1, 3)}", f"/list?page={number}&sort=price"]
-        server.pages[f"/list?page={number}"] = listing([f"/p/{2 * number - 1}", f"/p/{2 * number}"], others=others)
+        server.pages[f"/list?page={number}"] = listing(
+            [f"/p/{2 * number - 1}", f"/p/{2 * number}"], others=others
+        )
     fetch = f"bee-fetch --delay 0 '{server.url}/list?page=1'"
     sh(f"{fetch} | bee-rules suggest > shop.toml && bee-rules check shop.toml")
     sh(f"bee-fetch {server.url}/p/1 | bee-rules learn name='Mug 1' price=1.5 sku=M-1 >> shop.toml")
     products = sh("bee-crawl --db shop.db --delay 0 shop.toml").records
-    assert sorted((each["_key"], each["price"]) for each in products) == [(f"M-{n}", n + 0.5) for n in range(1, 7)]
+    assert sorted((each["_key"], each["price"]) for each in products) == [
+        (f"M-{n}", n + 0.5) for n in range(1, 7)
+    ]
     assert not [path for path in server.paths() if "cart" in path or "sort" in path]

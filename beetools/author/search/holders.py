@@ -89,7 +89,7 @@ def _texts(element: _Element) -> Iterator[Holder]:
     if element.tag in ("html", "head"):
         return
     is_small = not any(number > _LARGEST_WRAPPER for number, _ in enumerate(element.iter()))
-    text = visible_text(element) if is_small else ""
+    text = visible_text(element) if is_small and not (element.tag == "body" and len(element)) else ""
     if text:
         yield Holder(Kind.TEXT, element, text, element)
     for after, piece in [(None, element.text), *((child, child.tail) for child in element)]:

@@ -25,12 +25,12 @@ _SHORT_WORD = re.compile(
 )
 # These tell how an element looks or what state it is in, not what it is.
 _STYLING = re.compile(
-    r"""(?xi) (?:u-|uk-|tw-)? (?: (?:col|grid|span|offset|order|flex|justify|align|items|float|pull|text|font|bg|d
-        |border|rounded|shadow|gap|space|leading|tracking|display|position|overflow|[mp][trblxyse]?|[wh]|f[sw]
-        |xs|sm|md|lg|xl|small|medium|large|fa|ng|is|has|no)(?:[-_].*|\d)?
-      | row|columns?|cell|container(?:-fluid)?|wrap(?:per)?|inner|clear(?:fix)?|cf|left|right|center|bold|block
-      | inline(?:-block)?|relative|absolute|uppercase|active|selected|current|open|show|visible|hidden|first|last
-      | odd|even|loaded|lazy\w*|fade|in|red|green|gr[ae]y|black|white|h\d|.{1,2} )"""
+    r"""(?xi) (?:u-|uk-|tw-)? (?: (?:col|grid|span|offset|order|flex|justify|align|items|float|pull|text|font
+        |bg|d|border|rounded|shadow|gap|space|leading|tracking|display|position|overflow|[mp][trblxyse]?|[wh]
+        |f[sw]|xs|sm|md|lg|xl|small|medium|large|fa|ng|is|has|no)(?:[-_].*|\d)?
+      | row|columns?|cell|container(?:-fluid)?|wrap(?:per)?|inner|clear(?:fix)?|cf|left|right|center|bold
+      | block|inline(?:-block)?|relative|absolute|uppercase|active|selected|current|open|show|visible|hidden
+      | first|last|odd|even|loaded|lazy\w*|fade|in|red|green|gr[ae]y|black|white|h\d|.{1,2} )"""
 )
 _STATE = re.compile(r"(?i)(?:^|[-_])(?:in|out[-_]?of|on)[-_]?(?:stock|sale)$|^(?:un)?available$|sold[-_]?out")
 _NAMING_ATTRIBUTES = {

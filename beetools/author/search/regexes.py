@@ -24,9 +24,14 @@ _GUESS = 5.5  # the cost of leaning on words that may be this product's own
 Part = tuple[float, str]  # a cost, and a piece of a regex; empty for the text's own start or end
 
 
+def exactly(text: str) -> str:
+    """Unlike `re.escape` it escapes only what needs it, as people will read this."""
+    return re.sub(r"([.^$*+?{}\[\]\\|()])", r"\\\1", text)
+
+
 def escaped(text: str) -> str:
-    """Only what needs it, for people to read. Any number stands for a number."""
-    return re.sub(r"\d+", r"\\d+", re.sub(r"([.^$*+?{}\[\]\\|()])", r"\\\1", text))
+    """Any number stands for a number."""
+    return re.sub(r"\d+", r"\\d+", exactly(text))
 
 
 def spans_of(wanted: Wanted, text: str) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,7 @@ from beetools.author.search.holders import Holder, Kind
 from beetools.author.search.place import Place
 from beetools.author.search.selectors import Selectors, Way
 
+_BY_SIBLINGS = re.compile(r"-of-type| \+ ")  # which would leave rows out
 _MOST_LEVELS = 8
 _MOST_WAYS = 30
 _ROW_WORDS = ("product", "item", "card", "tile", "row", "result", "variant")
@@ -29,8 +31,8 @@ def rows_around(holder: Holder, place: Place) -> Iterator[tuple[Any, list[Way]]]
     for element in elements[:_MOST_LEVELS]:
         if element is place.node or element.tag in ("body", "html"):
             return
-        ways = [way for way in selectors.to_element(element) if "-of-type" not in (way.source.css or "")]
-        yield element, [way for way in ways if "sibling::" not in (way.source.xpath or "")][:_MOST_WAYS]
+        ways = [way for way in selectors.to_element(element) if not _BY_SIBLINGS.search(str(way.source))]
+        yield element, ways[:_MOST_WAYS]
 
 
 def _in_data(holder: Holder, selectors: Selectors) -> Iterator[tuple[Any, list[Way]]]:

@@ -1,10 +1,10 @@
-"""Selectors that lead to one element, with their costs. Whether they lead elsewhere first is not known here."""
+"""Selectors that fit one element, with their costs. They may fit others too."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Selectors:
     row: _Element | None
     words: Collection[str]
     own: Collection[str]
+    _known: dict[tuple[_Element, str | None], list[Name]] = field(default_factory=dict)
 
     def to_element(self, element: _Element, attr: str | None = None) -> list[Way]:
         if element is self.row:
@@ -59,7 +60,9 @@ class Selectors:
         return sorted(ways, key=lambda way: way.cost)
 
     def _names(self, element: _Element, attr: str | None = None) -> list[Name]:
-        return names_of(element, self.words, self.own, attr)
+        if (element, attr) not in self._known:
+            self._known[element, attr] = names_of(element, self.words, self.own, attr)
+        return self._known[element, attr]
 
     def _ancestors(self, element: _Element) -> list[_Element]:
         inside = takewhile(lambda each: each is not self.row and each.tag != "html", element.iterancestors())
@@ -151,4 +154,6 @@ class Selectors:
         else:
             test = f"normalize-space()={xpath_string(str(element.xpath('normalize-space()')))}"
         is_sure = element.tag in ("th", "dt") or text[-1] in ":："
+        if not is_sure and re.search(r"\d", text):
+            return None
         return 1.2 + (not is_named) * 0.5 + (not (is_sure or is_named)) * 1.5, f"//{tag_of(element)}[{test}]"
