@@ -68,7 +68,11 @@ class Input:
         """For a stage that commits each batch: while records come thick and fast, it waits for more."""
         gathered: list[Record] = []
         due_at, was_busy = 0.0, False
-        for batch in self.batches(lambda: max(due_at - time.monotonic(), 0) if gathered else None):
+
+        def patience() -> float | None:
+            return max(due_at - time.monotonic(), 0) if gathered else None
+
+        for batch in self.batches(patience):
             now = time.monotonic()
             if not gathered:
                 due_at = now + _GATHERING_SECONDS * (was_busy or now < due_at + _BUSY_GAP)

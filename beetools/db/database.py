@@ -41,6 +41,9 @@ class Database(ABC):
     def column(self, sql: str, *values: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *values)]
 
+    def pairs(self, sql: str, *values: object) -> dict[Any, Any]:
+        return {row[0]: row[1] for row in self.rows(sql, *values)}
+
     def exists(self, source: str, *values: object) -> bool:
         return bool(self.rows(f"SELECT 1 FROM {source} LIMIT 1", *values))
 

@@ -41,8 +41,8 @@ class _Text(Dumper):
 
 
 def connect(url: str) -> psycopg.Connection[Row]:
-    given = conninfo_to_dict(re.sub(r"^\w+", "postgresql", url))
-    connection: psycopg.Connection[Row] = psycopg.connect(autocommit=True, **(_DEFAULTS | given))
+    options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(re.sub(r"^\w+", "postgresql", url))
+    connection: psycopg.Connection[Row] = psycopg.connect(autocommit=True, **options)
     connection.adapters.register_dumper(bool, _Flag)
     connection.adapters.register_dumper(str, _Text)
     connection.execute(_SETTINGS)
@@ -60,7 +60,7 @@ def reason(error: Exception, url: str) -> str:
     line = " ".join(str(error).strip().split("\n")[0].split())
     for password in (found[1] for pattern in _PASSWORDS if (found := pattern.search(url)) and found[1]):
         if re.search(r"[@/?\s]|%(?![0-9a-fA-F]{2})", password):
-            return 'cannot connect; write "@", "/", "?", "%" and spaces in the password as %40, %2F, %3F, %25, %20'
+            return 'cannot connect; in the password, write "@/?% " as %40, %2F, %3F, %25 and %20'
         for spelling in (password, unquote(password)):
             line = re.sub(rf"(?<!\w){re.escape(spelling)}(?!\w)", "***", line)
     return line.removeprefix("connection failed: ")

@@ -94,7 +94,8 @@ def _views(make: Builder) -> None:
 
     make.view(
         "products",
-        f"SELECT site, key, {members('data')}, data AS product, {make.moment('first_seen_at')} AS first_seen_at,"
+        f"SELECT site, key, {members('data')}, data AS product,"
+        f" {make.moment('first_seen_at')} AS first_seen_at,"
         f" {make.moment('changed_at')} AS changed_at FROM catalogue WHERE state <> 'gone'",
     )
     make.view(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from operator import attrgetter
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from beetools.db.database import Database
 
@@ -14,7 +14,7 @@ class Table(Generic[R]):
     """`fixed` columns never change, and are left out of updates to spare their indexes."""
 
     def __init__(self, name: str, row_type: type[R], key: Sequence[str], fixed: Sequence[str] = ()) -> None:
-        self._row_type: Any = row_type
+        self._row_type = cast(Any, row_type)
         columns = [column.name for column in fields(self._row_type)]
         given = [column for column in columns if column != "id"]  # the database numbers the rows
         changing = [column for column in columns if column not in (*key, *fixed)]

@@ -80,7 +80,8 @@ class Leasing:
         # One more than is leased, to learn the host's next head.
         next_tasks = TASKS.select_for_each(
             self._db,
-            f"WHERE state = '{PENDING}' AND host = ?{self._within_hops} ORDER BY priority DESC, hop, id LIMIT ?",
+            f"WHERE state = '{PENDING}' AND host = ?{self._within_hops}"
+            " ORDER BY priority DESC, hop, id LIMIT ?",
             [(host.name, share + 1) for host, share in shares],
         )
         batch, leased = secrets.token_hex(4), []
@@ -114,7 +115,8 @@ class Leasing:
                 tests += " AND slot IN ?"
                 values.append(slots)
         if self._within_hops:
-            tests += f" AND EXISTS (SELECT 1 FROM tasks WHERE state = '{PENDING}' AND host = name{self._within_hops})"
+            its_tasks = f"tasks WHERE state = '{PENDING}' AND host = name{self._within_hops}"
+            tests += f" AND EXISTS (SELECT 1 FROM {its_tasks})"
         order = f"ORDER BY head_priority DESC, head_hop, active_at LIMIT ?{self._db.unless_locked}"
         hosts = HOSTS.select(self._db, f"WHERE state = '{READY}'{tests} {order}", *values, most)
         if self._shares_hosts:
@@ -126,7 +128,7 @@ class Leasing:
         out = {host.name: host.leased for host in hosts}
         if self._shares_hosts:
             mine = f"SELECT host, COUNT(*) FROM tasks WHERE state = '{LEASED}' AND worker = ? GROUP BY host"
-            out = dict(self._db.rows(mine, self._crew.me.token))
+            out = self._db.pairs(mine, self._crew.me.token)
         limit = pacing.window if self._crew.me.follows else pacing.batch_size
         shares = []
         for position, host in enumerate(hosts):

@@ -22,7 +22,7 @@ class StoredLikenesses:
 
     def save(self) -> None:
         self._db.execute_for_each(
-            "INSERT INTO likenesses (site, digest, sketch, times) VALUES (?, ?, ?, ?) ON CONFLICT (site, digest)"
-            " DO UPDATE SET sketch = excluded.sketch, times = excluded.times",
+            "INSERT INTO likenesses (site, digest, sketch, times) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (site, digest) DO UPDATE SET sketch = excluded.sketch, times = excluded.times",
             [(self._site, digest, *likeness) for digest, likeness in sorted(self._changed.items())],
         )

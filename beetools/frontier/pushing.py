@@ -38,7 +38,7 @@ class Pusher:
 
     def without_stale(self, records: list[Record]) -> list[Record]:
         """Leaves out the pages whose lease has ended, as their tasks are another's now."""
-        live = dict(self._db.rows("SELECT lease, worker FROM tasks WHERE id IN ?", leased_ids(records)))
+        live = self._db.pairs("SELECT lease, worker FROM tasks WHERE id IN ?", leased_ids(records))
         self._workers = set(filter(None, live.values()))
         kept = [record for record in records if not record.get("lease") or live.pop(record["lease"], None)]
         self._stale_pages += len(records) - len(kept)

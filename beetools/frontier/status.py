@@ -45,8 +45,8 @@ def seconds_to_next_task(db: Database) -> float | None:
 
 def next_due(db: Database) -> tuple[float, float] | None:
     """When the first task is due, and its interval."""
-    select = "SELECT due_at, COALESCE(revisit_after, 0) FROM tasks WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1"
-    return next(iter(db.rows(select)), None)
+    first = "tasks WHERE due_at IS NOT NULL ORDER BY due_at LIMIT 1"
+    return next(iter(db.rows(f"SELECT due_at, COALESCE(revisit_after, 0) FROM {first}")), None)
 
 
 def status(db: Database) -> Record:

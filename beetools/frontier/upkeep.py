@@ -73,7 +73,7 @@ def follow_rules_edit(queue: Queue, rules: Rules) -> None:
 def _fit_to_rules(queue: Queue, task: Task, rules: Rules) -> bool:
     known = json_text.loads(task.spec)
     spec = {key: value for key, value in known.items() if key != "fetcher" or value in rules.fetchers}
-    for kind, defined in zip(JOBS, (rules.seekers, rules.miners), strict=True):
+    for kind, defined in zip(JOBS, (set(rules.seekers), set(rules.miners)), strict=True):
         if jobs_of(known, kind):
             spec[kind] = [name for name in known[kind] if name in defined]
     if spec != known:

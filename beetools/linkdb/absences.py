@@ -51,7 +51,8 @@ def _has_moved_out(db: Database, page: Page) -> bool:
         return False
     elsewhere = (
         "SELECT 1 FROM sightings AS other JOIN pages ON request = other.page WHERE other.key = here.key"
-        f" AND other.site = here.site AND other.state = '{SEEN}' AND other.held_for IS NOT NULL AND read_round = ?"
+        f" AND other.site = here.site AND other.state = '{SEEN}'"
+        " AND other.held_for IS NOT NULL AND read_round = ?"
     )
     here = "sightings AS here WHERE page = ?"
     is_any_left = db.exists(f"{here} AND NOT EXISTS ({elsewhere})", page.request, page.round)
@@ -80,7 +81,10 @@ def _trust_last_visits(db: Database, site: Site) -> None:
 def close_listings(db: Database, site: Site) -> set[str]:
     """Gives the miners all of whose listings were read, and empties their pages that the crawl has left."""
     miners, lagging = _listing_miners(db, site), []
-    unread = f"WHERE site = ? AND (read_round < ? OR problems IS NOT NULL) AND COALESCE(content, '') <> '{MISSING}'"
+    unread = (
+        "WHERE site = ? AND (read_round < ? OR problems IS NOT NULL)"
+        f" AND COALESCE(content, '') <> '{MISSING}'"
+    )
     for chunk in chunks(PAGES.stream(db, unread, site.name, site.round) if miners else ()):
         abandoned = abandoned_among(db, [page for page in chunk if page.round < site.round])
         lagging += [page for page in chunk if page.request in abandoned and (page.once or not page.setbacks)]

@@ -1,4 +1,4 @@
-"""The catalogue as it stands. Only judging changes it, except that a product never seen before joins at once."""
+"""The catalogue as it stands. Only judging changes it, but a product never seen before joins at once."""
 
 from collections.abc import Collection, Iterator, Mapping
 

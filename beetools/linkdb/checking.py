@@ -25,8 +25,8 @@ def standing(db: Database) -> Standing:
         return Standing("the pass is still open; it is judged when it is finished")
     if latest is None:
         return Standing("the latest pass has recorded no page")
-    counts = dict(
-        db.rows("SELECT change, COUNT(*) FROM change_log WHERE round = ? GROUP BY change", latest.number)
+    counts = db.pairs(
+        "SELECT change, COUNT(*) FROM change_log WHERE round = ? GROUP BY change", latest.number
     )
     result = Standing(", ".join(f"{counts.get(kind, 0)} {kind}" for kind in ("new", "changed", "gone")))
     for site in SITES.select(db, "WHERE alarms IS NOT NULL OR notes IS NOT NULL ORDER BY name"):

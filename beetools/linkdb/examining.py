@@ -42,7 +42,8 @@ def _sample(db: Database, site: Site) -> list[health.Alike]:
     rows = db.rows(
         "SELECT normal, mined, normal_rules, rules, content, COUNT(*), MIN(url) FROM pages"
         " WHERE site = ? AND round > ? AND mined IS NOT NULL"
-        f" AND (content = '{UNCLEAR}' OR (content = '{READ}' AND read_round > ?)) GROUP BY 1, 2, 3, 4, 5 ORDER BY 7",
+        f" AND (content = '{UNCLEAR}' OR (content = '{READ}' AND read_round > ?))"
+        " GROUP BY 1, 2, 3, 4, 5 ORDER BY 7",
         *(site.name, site.accepted_round, site.accepted_round),
     )
     return [
@@ -119,16 +120,17 @@ def _no_products(db: Database, site: Site, sample: list[health.Alike]) -> str | 
 
 def _exodus(db: Database, site: Site, is_edited: bool) -> str | None:
     """After an edit of the rules, products may only have got other keys."""
-    same = "{0}.site = lack.site AND {0}.key = lack.key"
+    same = "site = lack.site AND key = lack.key"
     gone, page = db.rows(
-        f"SELECT COUNT(DISTINCT key), MIN(page) FROM sightings AS lack WHERE held_for = ? AND state = '{ABSENT}'"
-        f" AND NOT EXISTS (SELECT 1 FROM sightings AS other WHERE {same.format('other')} AND state <> '{ABSENT}')"
-        f" AND EXISTS (SELECT 1 FROM catalogue WHERE {same.format('catalogue')} AND state = '{LISTED}')",
+        f"SELECT COUNT(DISTINCT key), MIN(page) FROM sightings AS lack"
+        f" WHERE held_for = ? AND state = '{ABSENT}'"
+        f" AND NOT EXISTS (SELECT 1 FROM sightings WHERE {same} AND state <> '{ABSENT}')"
+        f" AND EXISTS (SELECT 1 FROM catalogue WHERE {same} AND state = '{LISTED}')",
         site.name,
     )[0]
     if gone < SMALLEST_EXODUS:
         return None
-    states = dict(db.rows("SELECT state, COUNT(*) FROM catalogue WHERE site = ? GROUP BY state", site.name))
+    states = db.pairs("SELECT state, COUNT(*) FROM catalogue WHERE site = ? GROUP BY state", site.name)
     if 2 * (gone - is_edited * states.get(UNANNOUNCED, 0)) <= states.get(LISTED, 0):
         return None
     return f"{gone} of {states.get(LISTED, 0)} products would be gone at once, as from {page}"

@@ -76,8 +76,8 @@ class Visit:
         status, size = page.get("status"), page.get("bytes")
         error = page.get("error") or ({"kind": "http", "message": status} if (status or 0) >= 400 else None)
         known.status, known.bytes = status, size if type(size) is int and 0 <= size < 1 << 40 else 0
-        known.error = error and str(error.get("kind"))
-        known.message = error and str(error.get("message"))[:_LONGEST_MESSAGE]
+        known.error = str(error.get("kind")) if error else None
+        known.message = str(error.get("message"))[:_LONGEST_MESSAGE] if error else None
         known.problems = json_text.to_text(page["problems"]) if page.get("problems") else None
         known.final_url = _redirect_of(page)
 
@@ -122,7 +122,8 @@ class Visit:
         known.digest, known.rules = digest, page.get("rules")
         if not is_clear:
             known.content = UNCLEAR
-            return self._note_setback()
+            self._note_setback()
+            return
         self._note_content(READ)
         if page.get("links") is not None and jobs_of(page, "seekers") != []:
             known.links = len(page["links"])
