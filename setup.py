@@ -56,7 +56,7 @@ setup(
         "protego>=0.5",
         "price-parser>=0.4",
         "webencodings>=0.5",
-        "charset-normalizer>=3.4",
+        "charset-normalizer>=3.4.2",
         "jmespath>=1",
         "orjson>=3.10",
         "brotli>=1.2",

@@ -9,9 +9,10 @@ from typing import Any
 from urllib.parse import quote
 
 from beetools.core.page import Page
+from beetools.core.products import has_value
 from beetools.core.sources import data_in, find, items_of, matches
 from beetools.core.value_types import as_text
-from beetools.core.values import has_value, value_of
+from beetools.core.values import value_of
 from beetools.rules.model import Field, Fields, Reading
 
 __all__ = ["Row", "find", "read_fields"]

@@ -11,6 +11,7 @@ from lxml.etree import _Element
 
 from beetools.core import json_text
 from beetools.core.page import Page
+from beetools.core.products import has_value
 from beetools.core.text import folded, visible_text
 from beetools.core.value_types import NUMBER_TYPES, as_text, typed
 from beetools.rules.model import Reading
@@ -19,13 +20,6 @@ _MARKUP = re.compile(r"</[a-zA-Z]\w*>|<br\s*/?>|&(?:[a-zA-Z]\w{1,9}|#\d+|#[xX][0
 _CONTENT_ATTRIBUTE = re.compile(r"@content\s*(?:\)|\||$)|::attr\(\W?content\W?\)")
 _START_OF_DATA = re.compile(r"""(?:["']\s*:\s*\\?["']?|content=["'])\Z""")
 _VALUE_ATTRIBUTES = {"meta": "content", "input": "value"}
-
-
-def has_value(value: Any) -> bool:
-    """Zero and false are values. Nothing blank or empty is."""
-    if isinstance(value, str):
-        return bool(value) and not value.isspace()
-    return bool(value) if isinstance(value, list | dict) else value is not None
 
 
 def value_of(match: Any, reading: Reading, page: Page, has_default: bool = False) -> Any:

@@ -73,11 +73,12 @@ def _history(make: Builder) -> None:
     )
     make.table("pages", ("request",), pages)
     make.run("CREATE INDEX pages_of_site ON pages (site, round)")
-    sightings = _columns(text="page site key miner state data held_for")
+    sightings = _columns(text="page site key miner state data held_for likeness")
     make.table("sightings", ("id",), {"id": int, **sightings})
     make.run("CREATE INDEX sightings_on_page ON sightings (page)")
     make.run("CREATE INDEX sightings_of_product ON sightings (key, site)")
     make.run("CREATE INDEX sightings_held ON sightings (held_for, id) WHERE held_for IS NOT NULL")
+    make.run("CREATE INDEX sightings_alike ON sightings (likeness) WHERE likeness IS NOT NULL")
     catalogue = _columns(text="site key state data parts emptied miner home", real="first_seen_at changed_at")
     make.table("catalogue", ("site", "key"), catalogue)
     changes = _columns(

@@ -116,7 +116,8 @@ def _fills(sample: Collection[Alike], usual: dict[str, list[str]]) -> dict[tuple
 def _compare(
     normal: Record, now: Record, miner: str, pages: Alike, fills: dict[tuple[str, str], Fill]
 ) -> None:
-    fills[miner, _ANY_PRODUCT].add((1, 1), (_gives_products(now), 1), pages)
+    if not now.get("empty"):  # the shop itself says that the list has ended
+        fills[miner, _ANY_PRODUCT].add((1, 1), (_gives_products(now), 1), pages)
     rows = now["rows"] or normal["rows"] * pages.is_unclear
     for name, count in normal["filled"].items() if rows else ():
         has_left_the_rules = pages.is_edited and now["filled"] and name not in now["filled"]

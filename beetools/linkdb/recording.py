@@ -10,6 +10,7 @@ from beetools.db.database import Database
 from beetools.db.queue_facts import is_leased
 from beetools.linkdb import catalogue, rounds
 from beetools.linkdb.rows import PAGES, SEEN, SIGHTINGS, Page, Sighting, mined_in
+from beetools.linkdb.twins import rename_twins
 from beetools.linkdb.visits import Visit, digest_of, new_page, request_of
 
 
@@ -47,6 +48,7 @@ class _Batch:
         self._sightings: dict[str, list[Sighting]] = defaultdict(list)
         for sighting in SIGHTINGS.select(db, "WHERE page IN ? ORDER BY id", list(self._known)):
             self._sightings[sighting.page].append(sighting)
+        rename_twins(db, list(zip(requests, pages, strict=True)), self._sightings)
 
     def is_echo(self, page: Record) -> bool:
         """The same visit once more must not make a round of its own."""

@@ -87,6 +87,7 @@ class Sighting:
     state: str
     data: str
     held_for: str | None  # the page's site, until a trusted pass has weighed this
+    likeness: str | None = None  # by which the same product is known under another address
     id: int = 0
 
 

@@ -20,6 +20,7 @@ from beetools.linkdb.rows import (
     storable,
     storable_key,
 )
+from beetools.linkdb.twins import likeness_of
 
 _LONGEST_MESSAGE = 300
 
@@ -147,6 +148,7 @@ class Visit:
             sighting = earlier.pop(name, None)
             if sighting is None:
                 self._sightings.append(sighting := Sighting(self._known.request, *name, "", "", None))
+            sighting.likeness = likeness_of(product, found.mined.get(name[2], {}))
             self._set(sighting, DOUBTFUL if name[2] in unclear else SEEN, json_text.to_text(product))
         for sighting in earlier.values():
             self._note_lack(sighting, found, sighting.miner in unclear)

@@ -10,9 +10,10 @@ from lxml.etree import _Element
 from beetools.core import json_text
 from beetools.core.fields import Row, find
 from beetools.core.price_markup import is_struck
+from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.core.time_limit import TimeLimit, TookTooLong
-from beetools.core.values import content_of, extracted, has_value, mapped, value_of
+from beetools.core.values import content_of, extracted, mapped, value_of
 from beetools.mine.drafts import findings_on
 from beetools.mine.mining import Mining, Outcome
 from beetools.mine.near_miss import label_of, why_nothing

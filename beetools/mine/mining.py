@@ -99,6 +99,8 @@ class Mining:
         if outcome.harvests:
             record["products"] = outcome.products
             record["mined"] = {name: each.mined for name, each in outcome.harvests.items()}
+        elif self.rules.miners:
+            record["mined"] = {}  # so that a crawl in which no page reaches a miner can be told
         for kind, message in outcome.problems:
             add_problem(record, "mine", kind, message)
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 
 from beetools.core import json_text
 from beetools.core.page import Page
+from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.core.sources import matches
 from beetools.core.urls import site_of
-from beetools.core.values import has_value
 from beetools.mine.drafts import Draft, declared_names, exploded
 from beetools.mine.keys import ROUTE_PARAMETERS, key_of, url_keys
 from beetools.rules.model import Miner
@@ -112,7 +112,7 @@ def _statistics(drafts: list[Draft], miner: Miner, origin: Origin) -> Record:
         for name, value in draft.values.items():
             filled[name] = filled.get(name, 0) + (has_value(value) and name not in draft.stand_ins)
     facts = {
-        "listing": bool(miner.each),
+        "listing": bool(miner.each or (miner.plugin and drafts[1:])),
         "merge": miner.merge,
         "auto": miner.auto,
         "handed_down": [

@@ -1,0 +1,51 @@
+"""The automatic miner's products that differ in nothing but their address take the key of the first."""
+
+from collections.abc import Mapping
+
+from beetools.core import json_text
+from beetools.core.products import own_values
+from beetools.core.records import Record
+from beetools.db.database import Database
+from beetools.linkdb.rows import SEEN, Sighting
+
+_DEPEND_ON_THE_WAY_THERE = ("breadcrumbs", "rating")
+_TELL_PRODUCTS_APART = ("sku", "gtin", "description", "images")
+
+
+def likeness_of(product: Record, mined: Record) -> str | None:
+    """None where too little is known to call two products the same."""
+    if not (mined.get("auto") and any(map(product.get, _TELL_PRODUCTS_APART))):
+        return None
+    values = own_values(product, mined)
+    return json_text.digest([product.get("_site"), values | dict.fromkeys(_DEPEND_ON_THE_WAY_THERE)])
+
+
+def rename_twins(db: Database, pages: list[tuple[str, Record]], known: Mapping[str, list[Sighting]]) -> None:
+    """Each page comes with its request. A page keeps the key it has had, so twins may change one by one."""
+    newcomers = []
+    for request, page in pages:
+        for product in page.get("products") or ():
+            mined = (page.get("mined") or {}).get(str(product.get("_miner")), {})
+            if not mined.get("auto") or mined["rows"] != 1:
+                continue
+            if earlier := _earlier_key(product, known.get(request, [])):
+                product["_key"] = earlier
+            elif likeness := likeness_of(product, mined):
+                newcomers.append((product, likeness))
+    if newcomers:
+        select = (
+            f"SELECT likeness, MIN(key) FROM sightings WHERE likeness IN ? AND state = '{SEEN}' GROUP BY 1"
+        )
+        keys = db.pairs(select, [likeness for _, likeness in newcomers])
+        for product, likeness in newcomers:
+            product["_key"] = keys.setdefault(likeness, product.get("_key"))
+
+
+def _earlier_key(product: Record, sightings: list[Sighting]) -> str | None:
+    for earlier in (json_text.loads(one.data) for one in sightings):
+        is_keyed_by_url = all(str(one.get("_key")).startswith("http") for one in (earlier, product))
+        if earlier["_key"] == product.get("_key") or (
+            is_keyed_by_url and earlier["url"] == product.get("url")
+        ):
+            return str(earlier["_key"])
+    return None
