@@ -1,4 +1,4 @@
-"""The package, its commands, the bundled rules, and the man pages built from man/*.rst."""
+"""The package, its commands, the bundled rules, and the man pages and completions that it builds."""
 
 import re
 from pathlib import Path
@@ -35,6 +35,15 @@ def built_man_pages() -> list[tuple[str, list[str]]]:
     return list(sections.items())
 
 
+def built_completions() -> tuple[str, list[str]]:
+    """bash-completion looks for a file with the command's name."""
+    copies = [Path("build/completions", name) for name in (*COMMANDS, "bee-crawl")]
+    copies[0].parent.mkdir(parents=True, exist_ok=True)
+    for copy in copies:
+        copy.write_bytes(Path("bin/completion.bash").read_bytes())
+    return "share/bash-completion/completions", list(map(str, copies))
+
+
 ALL_EXTRAS = [requirement for extra in EXTRAS.values() for requirement in extra]
 
 setup(
@@ -45,7 +54,7 @@ setup(
     python_requires=">=3.11",
     packages=[*find_packages(include=["beetools*"]), "beetools.bundled"],
     package_dir={"beetools.bundled": "rules"},
-    package_data={"": ["*.toml", "*.mk", "*.css", "*.js", "*.html", "py.typed"]},
+    package_data={"": ["*.toml", "*.css", "*.js", "*.html", "py.typed"]},
     install_requires=[
         "requests>=2.32",
         "urllib3>=2.6",
@@ -68,5 +77,5 @@ setup(
         "console_scripts": [f"{name} = beetools.{package}.cli:main" for name, package in COMMANDS.items()]
     },
     scripts=["bin/bee-crawl"],
-    data_files=[*built_man_pages()],
+    data_files=[*built_man_pages(), built_completions(), ("share/beetools", ["rules/crawl.mk"])],
 )
