@@ -3,12 +3,13 @@
 import argparse
 import contextlib
 import logging
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from typing import NoReturn
 
 from beetools.core import cli
-from beetools.core.errors import DONE, INCOMPLETE, UNTRUSTED
-from beetools.core.jsonl import Input, Output, stop_when_output_closes
+from beetools.core.errors import DONE, INCOMPLETE, UNTRUSTED, MissingExtra
+from beetools.core.jsonl import STDOUT, Input, Output, stop_when_output_closes
 from beetools.core.records import check_page
 from beetools.db.database import Database
 from beetools.db.opening import open_database
@@ -24,7 +25,13 @@ def build_parser() -> cli.Parser:
     parser = cli.Parser(prog="bee-linkdb", description="Keep the history of a crawl, and report on it.")
     verb = cli.database_verbs(parser)
     verb("record", _record, "store pages, and write them without their body", status_if_closed=INCOMPLETE)
-    verb("products", _products, "write the catalogue as it stands")
+    add = (
+        verb("products", _products, "write the catalogue as it stands")
+        .add_mutually_exclusive_group()
+        .add_argument
+    )
+    add("--csv", action="store_true", help="as CSV")
+    add("--xlsx", metavar="FILE", help="as an Excel workbook")
     add = verb("changes", _changes, "write the changes of the latest pass").add_argument
     add("--after", type=cli.whole_number(0), metavar="ID", help="all changes after this one; 0 gives all")
     verb("history", _history, "write all changes of one product").add_argument("key", metavar="KEY")
@@ -59,8 +66,34 @@ def _record(args: argparse.Namespace) -> int:
 
 def _products(args: argparse.Namespace) -> int:
     with _judged(args.db) as db:
-        Output().write_all(catalogue.products(db))
+        if args.csv:
+            _write_csv(db)
+        elif args.xlsx is not None:
+            _write_xlsx(db, args.xlsx)
+        else:
+            Output().write_all(catalogue.products(db))
     return DONE
+
+
+def _write_csv(db: Database) -> None:
+    from beetools.linkdb.export.csv_text import csv_lines
+
+    _write_pieces(csv_lines(lambda: catalogue.products(db), for_terminal=os.isatty(STDOUT)))
+
+
+def _write_xlsx(db: Database, name: str) -> None:
+    try:
+        from beetools.linkdb.export.workbook import write_workbook
+    except ImportError:
+        raise MissingExtra("--xlsx", "xlsx") from None
+    write_workbook(name, lambda: catalogue.products(db))
+
+
+def _write_pieces(pieces: Iterable[bytes]) -> None:
+    output = Output()
+    for piece in pieces:
+        output.write_bytes(piece)
+    output.flush()
 
 
 def _changes(args: argparse.Namespace) -> int:

@@ -1,0 +1,47 @@
+"""Writing a file so that its name holds either the old content or all of the new."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from beetools.core.errors import BeeError, UsageError
+
+_SQLITE_SIGNATURE = b"SQLite format 3\0"
+
+
+@contextlib.contextmanager
+def draft_of(name: str) -> Iterator[Path]:
+    """A path to write to, alone in a scratch folder. It takes the name when the block ends well."""
+    target = Path(os.path.realpath(name))
+    try:
+        _check_replaceable(name, target)
+        scratch = tempfile.TemporaryDirectory(prefix=".bee-linkdb-", dir=target.parent)
+    except OSError as error:
+        raise UsageError(f"{name}: cannot write there: {error.strerror}; name another file") from None
+    try:
+        with scratch as folder:
+            draft = Path(folder, "draft")
+            yield draft
+            _replace(target, draft)
+    except OSError as error:
+        raise BeeError(f"{name}: not written: {error.strerror}; mend that and run again") from None
+
+
+def _check_replaceable(name: str, target: Path) -> None:
+    if name == "-" or (os.path.exists(name or ".") and not os.path.isfile(name)):
+        raise UsageError(f'"{name}" is not a plain file; name one, such as products.xlsx')
+    if target.exists():
+        with target.open("r+b") as file:
+            if file.read(len(_SQLITE_SIGNATURE)) == _SQLITE_SIGNATURE:
+                raise UsageError(f"{name}: this is a database, and would be overwritten; name another file")
+
+
+def _replace(target: Path, draft: Path) -> None:
+    with draft.open("rb") as file:
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+    draft.replace(target)
