@@ -41,6 +41,7 @@ def build_parser() -> cli.Parser:
     add("--json", action="store_true", help="as JSON")
     add = verb("check", _check, "exit 3 if the latest pass cannot be trusted").add_argument
     add("--accept", action="store_true", help="take what it saw as the new normal")
+    verb("report", _report, "write one self-contained HTML page")
     add = verb("copy", _copy, "copy a whole crawl into a new database").add_argument
     add("target", metavar="TO", help="an SQLite file or a postgresql:// URL")
     return parser
@@ -144,6 +145,14 @@ def _check(args: argparse.Namespace) -> int:
     for line in (*standing.alarms, *checking.advice(db, standing.broken_page, args.rules)):
         log.error("%s", line)
     return UNTRUSTED
+
+
+def _report(args: argparse.Namespace) -> int:
+    from beetools.linkdb.report.document import report
+
+    with _judged(args.db) as db:
+        _write_pieces(map(str.encode, report(db)))
+    return DONE
 
 
 def _copy(args: argparse.Namespace) -> int:
