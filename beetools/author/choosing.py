@@ -46,7 +46,9 @@ def choose(wanted: Wanted, found: list[Candidate], example: Place, others: list[
     tried = [_Tried(each, [place.read(each.reading) for place in others]) for each in found]
     is_known = _is_same_as_automatic(wanted, example)
     hints = [_automatic(wanted, place) if is_known else None for place in others]
-    likely = [_vote(tried, at, hint) for at, hint in enumerate(hints)]
+    # Where the automatic miner sees no price, the product may well have none.
+    support = 1.0 if is_known and wanted.is_current_price else _LEAST_SUPPORT
+    likely = [_vote(tried, at, hint, support) for at, hint in enumerate(hints)]
     best = min(tried, key=lambda each: each.candidate.cost + _faults(each, wanted, others, likely))
     choice = Choice(wanted, [best.candidate.reading], best.candidate.cost, best.values)
     for at, place in enumerate(others):
@@ -81,22 +83,22 @@ def _is_same_as_automatic(wanted: Wanted, example: Place) -> bool:
     return not wanted.style.all and wanted.accepts(_automatic(wanted, example))
 
 
-def _vote(tried: list[_Tried], at: int, hint: Any) -> Any:
+def _vote(tried: list[_Tried], at: int, hint: Any, least_support: float) -> Any:
     """Each spot of the example page that had the value has one vote, worth less if the spot is dubious."""
     least = tried[0].candidate.cost
-    ballots: dict[tuple[int, str], float] = {}
+    ballots: dict[int, tuple[str, float]] = {}
     values = {_spelling(hint): hint}
     for each in tried:
         if (value := each.values[at]) is not None and not _is_cut_short(value, tried, at):
             values.setdefault(_spelling(value), value)
             ballots.setdefault(
-                (each.candidate.origin, _spelling(value)), 0.7 ** (each.candidate.cost - least)
+                each.candidate.origin, (_spelling(value), 0.7 ** (each.candidate.cost - least))
             )
     votes = defaultdict(float, {} if hint is None else {_spelling(hint): 2.0})
-    for (_, spelling), weight in ballots.items():
+    for spelling, weight in ballots.values():
         votes[spelling] += weight
     winner = max(votes, key=votes.__getitem__, default="")
-    return values[winner] if votes[winner] >= _LEAST_SUPPORT else None
+    return values[winner] if votes[winner] >= least_support else None
 
 
 def _is_cut_short(value: Any, tried: list[_Tried], at: int) -> bool:
@@ -118,7 +120,8 @@ def _faults(tried: _Tried, wanted: Wanted, others: list[Place], likely: list[Any
     filled = [at for at, value in enumerate(values) if value is not None]
     outvoted = sum(_spelling(values[at]) != _spelling(likely[at]) for at in filled)
     struck = sum(wanted.is_current_price and reads_struck(others[at], reading) for at in filled)
-    counts = {_EMPTY: len(values) - len(filled), _OUTVOTED: outvoted + struck}
+    empty = sum(value is None and each is not None for value, each in zip(values, likely, strict=True))
+    counts = {_EMPTY: empty, _OUTVOTED: outvoted + struck}
     cost = sum(weight * (0.4 + 0.6 * count / len(values)) for weight, count in counts.items() if count)
     is_constant = filled and all(wanted.accepts(values[at]) for at in filled)
     must_differ = words_in(wanted.name) & {"name", "title", "url", "image", *CODE_WORDS}

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 
-from beetools.author import checking, samples
+from beetools.author import checking
 from beetools.core.cli import Parser, printable, run
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
 from beetools.core.json_text import without_surrogates
@@ -80,6 +80,7 @@ def _list(args: argparse.Namespace) -> int:
 
 
 def _suggest(args: argparse.Namespace) -> int:
+    from beetools.author import samples
     from beetools.author.suggesting import suggest
 
     pages = PageInput(args.files, args.url)
@@ -88,6 +89,7 @@ def _suggest(args: argparse.Namespace) -> int:
 
 
 def _learn(args: argparse.Namespace) -> int:
+    from beetools.author import samples
     from beetools.author.learning import learn
 
     words = [*args.words, *args.files]
@@ -117,6 +119,7 @@ def _field_and_value(word: str) -> tuple[str, str]:
 
 
 def _repair(args: argparse.Namespace) -> int:
+    from beetools.author import samples
     from beetools.author.repairing import repair
     from beetools.db.opening import open_database
 

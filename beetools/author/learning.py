@@ -115,6 +115,8 @@ def _report(choices: list[Choice], example: Place, others: list[Place]) -> None:
             )
         elif choice.cost >= FRAGILE and not others:
             log.warning("%s: its selector may fit this page only; give more pages, to have it checked", name)
+    if any(choice.wanted.name == "url" for choice in choices):
+        log.info("if this follows the draft of suggest, remove [miner.%s.fields.url] from that", MINER)
     if example.node is not None:
         log.info(
             'the page is a listing, so the miner has "each"; give it to the seed and the listings\' rules'

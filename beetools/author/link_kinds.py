@@ -40,6 +40,7 @@ _ABOUT_THE_SHOP = re.compile(
 )
 _CARD_LEVELS = 8
 _LONGEST_CARD = 1200  # characters
+_LARGEST_CARD = 200  # elements
 _MOST_LINKS_IN_A_CARD = 3
 
 
@@ -143,10 +144,9 @@ class Layout:
         )
 
     def _is_small(self, node: _Element) -> bool:
-        return (
-            len({self._urls.get(each) for each in islice(node.iter("a"), 12)} - {None})
-            <= _MOST_LINKS_IN_A_CARD
-        )
+        inside = list(islice(node.iter(), _LARGEST_CARD + 1))
+        urls = {self._urls[each] for each in inside if each in self._urls}
+        return len(inside) <= _LARGEST_CARD and len(urls) <= _MOST_LINKS_IN_A_CARD
 
     def _card_of(self, anchor: _Element, url: str) -> _Element | None:
         """The largest small box in which this is the link that counts: the commonest, else the first."""

@@ -117,6 +117,13 @@ def test_further_pages_rule_out_a_selector_that_they_lack():
     assert fields_in(text)["brand"] == ".maker"
 
 
+def test_a_product_without_a_price_does_not_teach_a_selector_that_finds_any_number():
+    body = "<h1>Mug</h1><p class=code>SKU: M-1</p><div class=box>{}<b>3 reviews</b></div>"
+    body += "<button>Add to basket</button>"
+    pages = [body.format("<b class=price>£5.00</b>"), body.format("")]
+    assert mined(learnt(*pages, name="Mug", price=5), pages[1])[0]["price"] is None
+
+
 def test_two_layouts_get_a_reading_each():
     layouts = [
         "<h1>Mug</h1><p class=price>£%s</p><button>Add to basket</button>",

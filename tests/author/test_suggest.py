@@ -108,6 +108,10 @@ def test_the_usual_pagers_are_followed_where_the_sample_had_none():
     }
 
 
+def test_thousands_of_links_to_one_product_are_one_link():
+    assert "# 1 link: products" in suggested("<div>" + "<p><a href=/p/1>Mug</a></p>" * 3000)
+
+
 def test_a_sitemap_is_a_listing():
     entries = "".join(f"<url><loc>{SHOP}/products/{name}</loc></url>" for name in ("mug", "jug"))
     assert jobs(suggested(f"<urlset>{entries}</urlset>", "/sitemap.xml"), "/products/pot") == {

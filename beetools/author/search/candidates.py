@@ -102,7 +102,8 @@ def _doubt(place: Place, wanted: Wanted, holder: Holder, reading: Reading) -> fl
     hits = list(islice(place.hits(reading), 8))
     if hits and hits[0][0] is not holder.element and holder.kind in (Kind.TEXT, Kind.ATTRIBUTE):
         return None
-    return 1.8 * any(not is_same(value, hits[0][1]) for _, value in hits)
+    rivals = sum(not is_same(value, hits[0][1]) for _, value in hits)
+    return rivals and 1.5 + 0.3 * rivals
 
 
 def _shortened(reading: Reading, holder: Holder) -> Reading:
