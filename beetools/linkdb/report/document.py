@@ -30,13 +30,13 @@ def report(db: Database) -> Iterator[str]:
         policy=f"{_NOTHING_ELSE}; style-src {_hash(style)}; script-src {_hash(script)}",
         style=style,
         # A report is passed around, and need not tell where its database is kept.
-        name=joined(os.path.basename(db.name.partition("?")[0] if db.is_remote else db.name)),
+        name=joined(os.path.basename(db.name)),
         now=int(now),
         made_at=minute(now),
         sections=_sections(db, now),
         version=__version__,
     )
-    yield from product_blocks(db)
+    yield from product_blocks(db, now)
     yield end.substitute(script=script)
 
 

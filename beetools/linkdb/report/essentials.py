@@ -1,6 +1,7 @@
 """A product's name and price, whatever its miner calls them."""
 
 import functools
+import re
 from dataclasses import dataclass
 
 from beetools.core.prices import read_decimal
@@ -9,7 +10,9 @@ from beetools.linkdb.export.cells import as_text
 from beetools.linkdb.report.markup import shortened
 
 _LONGEST_NAME = 200
-_FORMER_PRICES = ("regular", "old", "list", "was", "original", "compare")
+# The likeliest first. Not "brand_name", "regular_price" or "price_per_kg".
+_NAMES = ("name", "title", "(product|item)[_ -]?(name|title)")
+_PRICES = ("price", "(product|item|current|final|sale)[_ -]?price", "price[_ -](?!old|was)[a-z]{3}")
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,12 @@ def roles_in(product: Record) -> Roles:
 
 @functools.lru_cache(maxsize=256)
 def _roles(fields: tuple[str, ...]) -> Roles:
-    current = [field for field in fields if not any(word in field.lower() for word in _FORMER_PRICES)]
-    return Roles(_field_for(["name", "title"], list(fields)), _field_for(["price"], current))
+    return Roles(_first_match(_NAMES, fields), _first_match(_PRICES, fields))
 
 
-def _field_for(words: list[str], fields: list[str]) -> str:
-    exact = (field for word in words for field in fields if field.lower() == word)
-    partial = (field for word in words for field in fields if word in field.lower())
-    return next(exact, None) or next(partial, words[0])
+def _first_match(patterns: tuple[str, ...], fields: tuple[str, ...]) -> str:
+    matches = (field for pattern in patterns for field in fields if re.fullmatch(pattern, field.lower()))
+    return next(matches, patterns[0])
 
 
 def name_of(product: Record) -> str:

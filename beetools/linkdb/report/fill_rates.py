@@ -41,7 +41,7 @@ def fill_rates(db: Database, sites: list[Site]) -> Html:
                 "summary", site.name, " ", tag("span.pill.bad", "untrusted") if site.alarms else None
             )
             is_open = len(blocks) < _OPEN_SITES
-            blocks.append(tag("details", summary, tag("div.miners", miners), open="" if is_open else None))
+            blocks.append(tag("details", summary, miners, open="" if is_open else None))
     if not blocks:
         return section("Fill rates", "", nothing("No page has been mined yet."))
     remark = "The share of a miner's rows that have each field, on every page as last read."
@@ -70,7 +70,7 @@ def _miner(name: str, now: _Tally, trusted: _Tally) -> Html:
     rows = [_field(field, now, trusted) for field in fields[:_MOST_FIELDS]]
     more = tag("p.faint", f"and {len(fields) - len(rows):,} more") if fields[_MOST_FIELDS:] else None
     return tag(
-        "div", tag("h3", name or "unnamed miner", " ", tag("span.faint", found)), tag("div.bars", rows), more
+        "div", tag("h3", name or "unnamed miner", " ", tag("span.faint", found)), tag("div.rates", rows), more
     )
 
 
@@ -80,6 +80,6 @@ def _field(name: str, now: _Tally, trusted: _Tally) -> Html:
     return tag(
         "div",
         tag("span", shortened(name, 80)),
-        bar(rate / 100, "bad" if has_dropped else "calm"),
         tag("span", tag("span.bad", f"{before}% → ") if has_dropped else None, f"{rate}%"),
+        bar(rate / 100, "bad" if has_dropped else "calm"),
     )

@@ -12,22 +12,25 @@ _MOST_PLOTS = 8
 
 
 def price_plots(db: Database, now: float) -> Html:
-    moved = (history for history in histories(db, only_changed=True) if history.moved_in_round)
+    moved = (history for history in histories(db, now, only_changed=True) if history.moved_in_round)
     latest = heapq.nlargest(_MOST_PLOTS, moved, key=lambda one: (one.moved_in_round, abs(one.move or 0)))
     if not latest:
         return section("Price history", "", nothing("No price has changed yet."))
     remark = "The latest moves, the largest first. The table of products has the others."
-    return section("Price history", remark, tag("div.figures", (_figure(history, now) for history in latest)))
+    has_many_sites = db.value("SELECT COUNT(*) FROM sites") > 1
+    figures = (_figure(history, now, has_many_sites) for history in latest)
+    return section("Price history", remark, tag("div.figures", figures))
 
 
-def _figure(history: History, now: float) -> Html:
+def _figure(history: History, now: float, has_many_sites: bool) -> Html:
     product, price = history.product, price_of(history.product)
     name, known = name_of(product), [value for _, value in history.prices if value is not None]
     values = [shown_price(max(known)), shown_price(min(known))]
     today = "no price now" if price is None else f"{shown_price(price)} {currency_of(product)}"
     caption = tag(
         "figcaption",
-        tag("div.name", link(name, product.get("url")), title=f"{name} ({product['_site']})"),
+        tag("div.name", link(name, product.get("url")), title=name),
+        tag("div.name.faint", product["_site"]) if has_many_sites else None,
         tag("div", tag("strong", today), " ", _move(history.move) if price is not None else None),
     )
     times = [day(history.prices[0][0]), day(now)]

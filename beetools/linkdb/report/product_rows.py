@@ -17,8 +17,8 @@ _LONGEST_KEY = 300
 _LEAST_INEXACT = 2**53  # in JavaScript
 
 
-def product_blocks(db: Database) -> Iterator[Html]:
-    return map(data_block, chunks(map(_row, histories(db))))
+def product_blocks(db: Database, now: float) -> Iterator[Html]:
+    return map(data_block, chunks(map(_row, histories(db, now))))
 
 
 def _row(history: History) -> list[object]:
