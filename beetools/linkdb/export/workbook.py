@@ -118,7 +118,7 @@ class _Book:
         headers = [(header, field.width) for field in self._fields for header in field.headers]
         for column, (header, width) in enumerate(headers):
             sheet.set_column(column, column, width)
-            sheet.write_string(0, column, header, self._header)
+            _write_text(sheet, 0, column, header, self._header)
         row = 0
         for row, product in enumerate(islice(products, PRODUCTS_IN_A_SHEET), 1):
             column = 0
@@ -138,10 +138,18 @@ class _Book:
             sheet.write_number(row, column, value, self._whole)
         else:
             for offset, piece in enumerate(_pieces(as_text(value))):
-                sheet.write_string(row, column + offset, piece, self._text)
+                _write_text(sheet, row, column + offset, piece, self._text)
 
     def close(self) -> None:
         try:
             self._workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError that it wraps
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # xlsxwriter 3.2 takes such a string for rich text of its own, and writes it as raw XML.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
+    else:
+        sheet.write_string(row, column, text, style)

@@ -13,7 +13,7 @@ from beetools.linkdb.report.charts import Point
 from beetools.linkdb.report.essentials import currency_of, price_of
 from beetools.linkdb.rows import GONE
 
-MOST_PRICES = 60  # the latest, so that the page does not grow with the years
+_MOST_PRICES = 60  # the latest, so that the page does not grow with the years
 
 _EVER_CHANGED = (
     "EXISTS (SELECT 1 FROM change_log AS other"
@@ -51,7 +51,7 @@ def histories(db: Database, now: float, *, only_changed: bool = False) -> Iterat
 
 def _trace(history: History, versions: Iterable[tuple[float, int, Record | None]]) -> None:
     """A price in another currency than today's is not comparable, and leaves a gap."""
-    points: deque[Point] = deque(maxlen=MOST_PRICES)
+    points: deque[Point] = deque(maxlen=_MOST_PRICES)
     currency, last = currency_of(history.product), None
     for at, round_number, product in versions:
         is_comparable = product and (not currency or currency_of(product) in ("", currency))
