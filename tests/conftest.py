@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.demo.shop import DemoShop
 from tests.postgres import PostgresServer, server_programs
 from tests.shell import Shell
+from tests.simulation import Simulation
 from tests.webserver import WebServer
 
 settings.register_profile(
@@ -72,3 +73,9 @@ def db_name(request, sh):
     is_file = request.param == "sqlite"
     sh.env["DB"] = str(sh.folder / "c.db") if is_file else request.getfixturevalue("postgres").new_database()
     return sh.env["DB"]
+
+
+@pytest.fixture
+def sim(db_name, shop, sh):
+    with Simulation(db_name, shop, sh.read("shop.toml")) as simulation:
+        yield simulation

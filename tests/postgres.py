@@ -51,12 +51,13 @@ class PostgresServer:
         self._run("pg_ctl", "stop", "-w", "-m", mode)
 
     def new_database(self):
+        """A schema, which serves as well and is much quicker to make and to remove."""
         import psycopg
 
         name = f"crawl_{next(self._numbers)}"
         with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{self.url}/{name}"
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{self.url}/postgres?options=-csearch_path%3D{name}"
 
     def _run(self, program, *arguments):
         command = [server_programs() / program, "-D", "data", *arguments]

@@ -77,8 +77,7 @@ def _seed(args: argparse.Namespace) -> int:
     from beetools.frontier.seeds import Seeds
     from beetools.rules.load import load_rules
 
-    # With the secrets, so that a crawl which could not fetch is refused before it has begun.
-    rules = load_rules(args.rules, args.set, secrets=True)
+    rules = load_rules(args.rules, args.set)
     seeds = Seeds(rules, args.seekers or [], args.miners or [])
     for url in args.urls:
         seeds.add_argument(url)

@@ -10,6 +10,8 @@ from beetools.db.queue_facts import is_pass_open
 from beetools.linkdb import judging, rounds
 from beetools.linkdb.rows import SITES
 
+_PAGES_TO_REPAIR_FROM = 4
+
 
 @dataclass
 class Standing:
@@ -48,9 +50,16 @@ def advice(db: Database, broken_page: str | None, rules: str | None) -> list[str
     name = shlex.quote(db.name)
     lines = ["the pass is not trusted, and what it saw there is held until one is"]
     if broken_page:
-        repair = f"bee-rules repair -r {shlex.quote(rules or 'RULES')} {name}"
-        lines.append(f"after a redesign, mend the rules: bee-fetch {shlex.quote(broken_page)} | {repair}")
+        with_rules = f"-r {shlex.quote(rules or 'RULES')}"
+        fetch = f"bee-fetch {with_rules} {shlex.join(_pages_like(db, broken_page))}"
+        lines.append(f"after a redesign: {fetch} | bee-rules repair {with_rules} {name} > mended.toml")
     return [*lines, f"if the change is real: bee-linkdb check --accept {name}"]
+
+
+def _pages_like(db: Database, url: str) -> list[str]:
+    """Several, as the product on one may really have changed."""
+    alike = "pages AS one JOIN pages AS other USING (site, round, mined) WHERE one.request = ?"
+    return db.column(f"SELECT other.url FROM {alike} LIMIT {_PAGES_TO_REPAIR_FROM}", url) or [url]
 
 
 def accept(db: Database) -> list[str]:

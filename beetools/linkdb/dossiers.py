@@ -29,7 +29,7 @@ class Account:
 
     sighting: Sighting
     page: Page
-    is_abandoned: bool = False  # the frontier will not visit the page again
+    is_abandoned: bool = False  # another page was read later, and this one will not be visited again
 
     @property
     def mined(self) -> Record:
@@ -78,13 +78,18 @@ def dossiers_of(
         pages |= {page.request: page for page in PAGES.select(db, "WHERE request IN ?", unloaded)}
     for one in sightings:
         dossiers[one.site, one.key].accounts.append(Account(one, pages[one.page]))
-    rivals = [
-        account for dossier in dossiers.values() if dossier.accounts[1:] for account in dossier.accounts
+    outdated = [
+        account for dossier in dossiers.values() if dossier.accounts[1:] for account in _older(dossier)
     ]
-    abandoned = abandoned_among(db, [account.page for account in rivals])
-    for account in rivals:
+    abandoned = abandoned_among(db, [account.page for account in outdated])
+    for account in outdated:
         account.is_abandoned = account.page.request in abandoned
     return list(dossiers.values())
+
+
+def _older(dossier: Dossier) -> list[Account]:
+    newest = max(account.page.read_round for account in dossier.accounts)
+    return [account for account in dossier.accounts if account.page.read_round < newest]
 
 
 def abandoned_among(db: Database, pages: Collection[Page]) -> set[str]:
@@ -98,14 +103,12 @@ def best_of(accounts: list[Account], entry: Entry | None) -> Account | None:
     """A product keeps to its page, or two pages that disagree would make it change back and forth."""
     if not accounts[1:]:
         return accounts[0] if accounts else None
-    newest = max(account.page.read_round for account in accounts)
     miner, home = (entry.miner, entry.home) if entry and entry.state == LISTED else (None, None)
 
     def rank(account: Account) -> tuple[object, ...]:
         page = account.page
-        has_lapsed = page.setbacks >= PASSING_SETBACKS or (account.is_abandoned and page.read_round < newest)
         return (
-            has_lapsed,
+            page.setbacks >= PASSING_SETBACKS or account.is_abandoned,
             account.is_listing,
             account.sighting.miner != miner,
             -page.read_round if account.is_listing or account.is_merge else 0,

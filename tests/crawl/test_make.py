@@ -1,0 +1,47 @@
+import pytest
+
+from tests.demo.shop import DemoShop
+from tests.shell import CHECKOUT, records_in, wait_until
+from tests.webserver import Answer
+
+MAKE = f"make -j2 -f '{CHECKOUT}/rules/crawl.mk' RULES=shops"
+
+
+@pytest.fixture
+def shops(sh, new_server, demo_rules):
+    named = {name: DemoShop(new_server()) for name in ("a", "b's", "c")}
+    for name, shop in named.items():
+        sh.write(f"shops/{name}.toml", demo_rules.replace("https://shop.example", shop.url))
+    return named
+
+
+def harvested(sh):
+    return {path.stem: len(records_in(path.read_text())) for path in sh.folder.glob("harvest/*.jsonl")}
+
+
+def test_a_failing_shop_stops_no_other_and_is_the_only_one_crawled_again(sh, shops):
+    shops["a"].server.pages["/list?page=1"] = Answer(status=403)
+    sh(MAKE, status=2)
+    assert harvested(sh) == {"b's": 36, "c": 36}
+    shops["a"].server.pages = {}
+    sh(MAKE)
+    assert harvested(sh) == dict.fromkeys(shops, 36)
+    assert len(shops["c"].server.visits()) == 40
+    sh(f"{MAKE} RUN=again")
+    assert len(shops["c"].server.visits()) == 80
+
+
+def test_an_interrupted_make_leaves_no_target_and_resumes(sh, shops):
+    making = sh.start(f"{MAKE} CRAWL_FLAGS='--delay 0.1'")
+    wait_until(lambda: len(shops["a"].server.visits()) > 20)
+    sh.signal(making)
+    making.wait()
+    assert harvested(sh) == {}
+    sh(MAKE)
+    assert harvested(sh) == dict.fromkeys(shops, 36)
+    assert len(shops["a"].server.visits()) < 55
+
+
+def test_a_name_that_make_cannot_handle_is_refused(sh, shops):
+    sh.write("shops/my shop.toml", "")
+    assert "space" in sh(MAKE, status=2).err
