@@ -17,6 +17,7 @@ from beetools.core.errors import DONE, INCOMPLETE, WRONG_USAGE, BeeError, Output
 
 log = logging.getLogger("beetools")
 
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # above what a batch of records makes, which frees itself
 CLEAR_LINE = "\r\x1b[K"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s]*@")
@@ -132,6 +133,7 @@ def run(parser: Parser) -> NoReturn:
     args.set = dict(args.set)
     _send_messages_to_stderr(parser.prog, args)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = _status_of(args)
     with contextlib.suppress(OSError, ValueError, AttributeError):
         sys.stdout.flush()

@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 STDIN, STDOUT = 0, 1
 _PIPE_BYTES = 1 << 20
+_USUAL_PIPE_BYTES = 1 << 16
+_NAP_SECONDS = 0.005
 _GATHERING_SECONDS = 0.03
 _BUSY_GAP = 0.002
 _LARGEST_GATHERING = 500
@@ -36,6 +38,7 @@ class Input:
         self._fd = fd
         self._prefix = f"{name}: " if name else ""
         self.bad_lines = 0
+        self._is_trickling = False
 
     @property
     def status(self) -> int:
@@ -53,6 +56,7 @@ class Input:
         if os.isatty(self._fd):
             log.info("reading from the terminal; end with Ctrl-D")
         splitter = RecordSplitter()
+        _keep_freed_buffers()
         while True:
             seconds = patience()
             if seconds is not None and not select.select([self._fd], [], [], seconds)[0]:
@@ -84,6 +88,16 @@ class Input:
             yield gathered
 
     def _read(self) -> bytes:
+        """To wake for each record of a quick writer would cost both sides more than the record does."""
+        if self._is_trickling:
+            time.sleep(_NAP_SECONDS)
+        asked_at = time.monotonic()
+        chunk = self._next_chunk()
+        is_prompt = time.monotonic() - asked_at < _BUSY_GAP
+        self._is_trickling = is_prompt and len(chunk) < _pipe_size(self._fd) // 4 - _USUAL_PIPE_BYTES
+        return chunk
+
+    def _next_chunk(self) -> bytes:
         while True:
             try:
                 return os.read(self._fd, _PIPE_BYTES)
@@ -99,6 +113,18 @@ class Input:
                 self.bad_lines += 1
                 log.error("%sline %d: %s; skipped", self._prefix, number, problem)
         return records
+
+
+def _pipe_size(fd: int) -> int:
+    try:
+        return fcntl.fcntl(fd, fcntl.F_GETPIPE_SZ)
+    except (AttributeError, OSError):  # on macOS, or no pipe
+        return 0
+
+
+def _keep_freed_buffers() -> None:
+    """glibc hands large blocks back to the system, to fault them in anew, until it has freed a larger one."""
+    bytes(4 * _PIPE_BYTES)
 
 
 class Output:

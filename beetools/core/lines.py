@@ -38,14 +38,15 @@ class RecordSplitter:
             self._unfinished.append(chunk[start:])
 
     def finish(self) -> Iterator[NumberedLine]:
-        too_short_to_tell, self._start, self._decoder = self._start or b"", None, None
-        yield from self.feed(too_short_to_tell + b"\n")
+        rest = self._as_utf8(b"", is_last=True)
+        self._decoder = None
+        yield from self.feed(rest + b"\n")
         yield from self._end_indented()
 
-    def _as_utf8(self, chunk: bytes) -> bytes:
+    def _as_utf8(self, chunk: bytes, is_last: bool = False) -> bytes:
         if self._start is not None:
             self._start += chunk
-            if len(self._start) < _BYTES_TO_TELL_ENCODING:
+            if len(self._start) < _BYTES_TO_TELL_ENCODING and not is_last:
                 return b""
             chunk, self._start = self._start, None
             if encoding := wide_encoding(chunk):
@@ -64,7 +65,7 @@ class RecordSplitter:
         yield from self._end_indented()
         if line == b"{":
             self._indented, self._indented_since = [line], self._number
-        elif line.startswith(b"{") and not (len(line) < 1 << 16 and b"}\r{" in line):
+        elif line.startswith(b"{") and not (b"\r" in line and b"}\r{" in line):
             yield self._number, line
         else:
             yield from self._take_loose(line)

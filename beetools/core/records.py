@@ -1,5 +1,6 @@
 """Tasks and pages: plain dicts, so that every stage keeps the keys it does not know."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -15,6 +16,8 @@ REFUSALS = ("robots", "off_site", "content_type", "bad_url")
 
 _BODY_KEY = b',"body":"'
 _SHORTEST_UNREAD_BODY = 2000
+# A quote inside a string follows a backslash, so one after a comma starts another key.
+_NEXT_KEY = re.compile(rb',[ \t\r\n]*+"')
 
 
 class UnreadBody:
@@ -57,9 +60,11 @@ def from_line(line: bytes) -> Any:
 
 
 def _is_last_value(line: bytes, opening_quote: int) -> bool:
-    """A quote inside a string follows a backslash, so one after a comma starts another key."""
-    backslashes = len(line[-200:-2]) - len(line[-200:-2].rstrip(b"\\"))
-    return backslashes % 2 == 0 and line.find(b',"', opening_quote, -2) < 0 < len(line) - 2 - opening_quote
+    closing_quote = end = len(line) - 2
+    while line[end - 1] == ord("\\"):
+        end -= 1
+    is_closed = opening_quote < closing_quote and (closing_quote - end) % 2 == 0
+    return is_closed and not _NEXT_KEY.search(line, opening_quote, closing_quote)
 
 
 def to_line(record: Record) -> bytes:
@@ -67,9 +72,10 @@ def to_line(record: Record) -> bytes:
     body = record.get("body")
     if body is None or len(record) == 1:
         return json_text.dumps(record) + b"\n"
-    head = json_text.dumps({key: value for key, value in record.items() if key != "body"})
+    head = record.copy()
+    del head["body"]
     body_json = body.json if isinstance(body, UnreadBody) else json_text.dumps(body)
-    return b"".join((head[:-1], b',"body":', body_json, b"}\n"))
+    return b"".join((json_text.dumps(head)[:-1], b',"body":', body_json, b"}\n"))
 
 
 def is_page(record: Record) -> bool:
@@ -144,7 +150,7 @@ def _is(*kinds: type) -> Callable[[object], bool]:
 
 
 def _list_of(kind: type) -> Callable[[object], bool]:
-    return lambda value: isinstance(value, list) and all(isinstance(item, kind) for item in value)
+    return lambda value: isinstance(value, list) and {kind}.issuperset(map(type, value))
 
 
 def _is_mined(value: object) -> bool:

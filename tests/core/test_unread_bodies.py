@@ -31,6 +31,12 @@ def test_a_long_last_body_is_left_unread():
     assert isinstance(from_line(line_of({"url": URL, "body": PADDING}))["body"], UnreadBody)
 
 
+@given(BODIES, TEXTS | BODIES, *[st.sampled_from(["", " ", "\t", "\r", "  "])] * 4)
+def test_a_key_after_the_body_is_read_however_it_is_spaced(body, value, a, b, c, d):
+    line = line_of({"url": URL, "body": body})[:-1] + f'{a},{b}"x_a"{c}:{d}{json.dumps(value)}}}'.encode()
+    assert from_line(line) == {"url": URL, "body": body, "x_a": value}
+
+
 @settings(max_examples=300)
 @given(RECORDS, st.booleans())
 def test_a_record_is_read_and_passed_on_as_a_json_parser_would(record, is_ascii):
