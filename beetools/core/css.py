@@ -29,6 +29,8 @@ _MAY_LOOK_AHEAD = re.compile(
 )
 _COMMON_TAGS = ("div", "span", "a", "li", "p", "td", "i")
 
+Clue = tuple[str | None, str]  # an attribute and a part of its value, or None and a tag
+
 
 class Css:
     """Raises ValueError. `in_row` leaves out the context itself, which only `:scope` names."""
@@ -49,10 +51,9 @@ class Css:
         self.only_looks_back = len(set(attrs)) == 1 and not _MAY_LOOK_AHEAD.search(selector)
         is_walkable = len(parsed) == 1 and not (is_xml or in_row or paths[0].startswith("self::"))
         # The memo lasts for one evaluation, so it would be worked out anew for each element of a walk.
-        self._clue = _clue(self.trees[0]) if is_walkable and not writer.memo.is_used else None
-        self._test = (
-            XPath("self" + paths[0].removeprefix("descendant-or-self")) if self._clue else self._xpath
-        )
+        self.clue = _clue(self.trees[0]) if is_walkable and not writer.memo.is_used else None
+        self.ancestor_clues = list(_ancestor_clues(self.trees[0])) if self.clue else []
+        self._test = XPath("self" + paths[0].removeprefix("descendant-or-self")) if self.clue else self._xpath
 
     def __call__(self, context: _Element) -> list[Any]:
         found = self._xpath(context)
@@ -62,17 +63,25 @@ class Css:
 
     def along(self, walk: Walk) -> Iterator[Any]:
         """What calling it with the root gives, but lazily, testing only the elements that look likely."""
-        if self._clue is None:
+        if self.clue is None:
             yield from self(walk.root)
             return
-        attribute, part = self._clue
+        attribute, part = self.clue
         for element in walk.with_attribute(attribute, part) if attribute else walk.root.iter(part):
             if self._test(element) and (self.enters_templates or not is_in_template(element)):
                 yield element
 
 
-def _clue(tree: Any) -> tuple[str | None, str] | None:
-    """An attribute and a part of its value that every match has; or None and their tag."""
+def _ancestor_clues(tree: Any) -> Iterator[Clue]:
+    """Each is had by some element around every match."""
+    while isinstance(tree, CombinedSelector) and tree.combinator in " >":
+        tree = tree.selector
+        if clue := _clue(tree):
+            yield clue
+
+
+def _clue(tree: Any) -> Clue | None:
+    """What every match has."""
     tree, clue = tree.subselector if isinstance(tree, CombinedSelector) else tree, None
     while not isinstance(tree, Element):
         if isinstance(tree, Class):

@@ -53,7 +53,7 @@ def parse_start(content: bytes) -> tuple[_Element, set[_Element]] | None:
     """
     content, parser = content.replace(b"\0", b""), _parsers.get(False)
     root = _parsed(content, parser)
-    body = root.find("body")
+    body = next(root.iterchildren("body"), None)
     if body is None or not (body.attrib or _body_tag(content)):
         return None
     errors = parser.error_log
@@ -61,11 +61,18 @@ def parse_start(content: bytes) -> tuple[_Element, set[_Element]] | None:
     if is_doubtful or possibly_ended_early(root) or _goes_on_after_its_end(root):
         return None
     root, cut = _as_in_a_browser(root, content, parser)
-    unfinished, last = {root}, root.find("body")
+    unfinished, last = {root}, next(root.iterchildren("body"), None)
     while last is not None:
         unfinished.add(last)
         last = next(last.iterchildren(reversed=True), None)
     return None if cut else (root, unfinished)
+
+
+def parse_faultless(content: bytes) -> _Element | None:
+    """The body, unless libxml2 found a fault or mending might change the tree."""
+    parser = _parsers.get(False)
+    root = _parsed(content.replace(b"\0", b""), parser)
+    return None if parser.error_log or possibly_ended_early(root) else root.find("body")
 
 
 def _parsed(content: bytes, parser: etree.HTMLParser) -> _Element:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterator
-from itertools import islice, takewhile
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from beetools.core import json_text
-from beetools.core.reach import Reach
 from beetools.core.records import Record, UnreadBody, page_url
 from beetools.core.selectors import compiled_css
 from beetools.core.urls import resolve
@@ -18,6 +17,8 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
     from beetools.core.css import Css
+    from beetools.core.page_start import PageStart
+    from beetools.core.reach import Reach
 
 T = TypeVar("T")
 
@@ -47,6 +48,7 @@ class Page:
         self.size = len(text if isinstance(text, str) else text.json)
         self._body = text
         self._reach: Reach | None = None
+        self._start: PageStart | None = None
         self._has_tried_start = False
         self._has_rich_elements = True
         self._doc: _Element | None = None
@@ -117,10 +119,8 @@ class Page:
     def select(self, css: Css) -> Iterator[Any]:
         """The matches, lazily. They may be of a tree of the page's start, so look only inside them."""
         given = 0
-        may_stop_early = self._reach and self._doc is None and css.only_looks_back and not self.is_xml
-        if start := may_stop_early and self.remember("start", self._parse_start):
-            walk, unfinished = start
-            for match in takewhile(lambda match: match not in unfinished, css.along(walk)):
+        if start := self._start_for(css):
+            for match in start.matches(css):
                 yield match
                 given += 1
         yield from islice(css.along(self.remember("walk", lambda: Walk(self.doc))), given, None)
@@ -174,14 +174,24 @@ class Page:
         found = _TAG_START.search(self._body.json, length)
         return UnreadBody(b"".join((self._body.json[: found.start()], b'"'))).read() if found else self.text
 
-    def _parse_start(self) -> tuple[Walk, set[_Element]] | None:
-        from beetools.core.html_tree import parse_start
-
-        if not (self._reach and (length := self._reach.length_to_try(self.size))):
+    def _start_for(self, css: Css) -> PageStart | None:
+        if not (self._reach and self._doc is None and css.only_looks_back):
             return None
-        self._has_tried_start = True
-        start = parse_start(self._text_up_to(length).encode(errors="replace"))
-        return start and (Walk(start[0]), start[1])
+        if not self._has_tried_start:
+            self._has_tried_start = True
+            self._start = self._parse_start(self._reach)
+        if self._start and self._start.may_lack_matches(css):
+            self._reach.menus = None
+            return None
+        return self._start
+
+    def _parse_start(self, reach: Reach) -> PageStart | None:
+        from beetools.core.page_start import PageStart
+
+        if self.is_xml or not (length := reach.length_to_try(self.size)):
+            self._reach = None
+            return None
+        return PageStart.parse(self._text_up_to(length).encode(errors="replace"), reach.menus)
 
     def _parse(self) -> tuple[_Element, str | None]:
         if self.is_xml:

@@ -86,6 +86,7 @@ def selectors(tags):
 
 class FixedReach(Reach):
     def __init__(self, length):
+        super().__init__()
         self.length = length
 
     def length_to_try(self, page_size):
