@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from datetime import UTC, datetime
 
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
@@ -26,7 +27,7 @@ def show_duration(seconds: float) -> str:
 
 
 def timestamp(moment: float) -> str:
-    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
 
 
 def read_timestamp(text: object) -> float | None:

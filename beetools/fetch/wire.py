@@ -57,9 +57,9 @@ class Wire:
         raw = None
         try:
             raw = self._send(request, sending, proxy, call)
-            headers = raw._original_response.msg.raw_items()
+            headers = raw._original_response.header_pairs
             yield Incoming(
-                raw.status, raw.reason, [*headers], self._chunks(raw, call), lambda: self._hurry(call)
+                raw.status, raw.reason, headers, self._chunks(raw, call), lambda: self._hurry(call)
             )
         finally:
             self._watch.remove(call)
