@@ -137,12 +137,13 @@ def _check(args: argparse.Namespace) -> int:
             log.info("%s: accepted as the new normal", site)
         with db.snapshot():
             standing = checking.standing(db)
+            advice = checking.advice(db, standing.broken_page, args.rules)
     log.info("%s", standing.summary)
     for note in standing.notes:
         log.warning("%s", note)
     if not standing.alarms:
         return DONE
-    for line in (*standing.alarms, *checking.advice(db, standing.broken_page, args.rules)):
+    for line in (*standing.alarms, *advice):
         log.error("%s", line)
     return UNTRUSTED
 
