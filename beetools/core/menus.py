@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from beetools.core.html_mending import VOID
@@ -21,6 +22,9 @@ _NAV_TAG = re.compile(rb"<nav(?: [^<>]*+)?>")
 _MAY_REACH_OUTSIDE = re.compile(rb"(?i)</?(?:html|head|body|frameset|%b)[\s/>]" % "|".join(VOID).encode())
 _SHORTEST = 1000  # bytes that are worth leaving out
 _MOST_REMEMBERED = 8
+
+# From a piece of a page as it is stored, which may be inside a JSON string, to HTML in UTF-8.
+Decoder = Callable[[bytes], bytes]
 
 
 class Menu:
@@ -48,18 +52,18 @@ class Menus:
         self._seen_once: set[bytes] = set()
         self._known: dict[bytes, Menu | None] = {}
 
-    def left_out_of(self, content: bytes) -> tuple[bytes, list[Menu]]:
+    def left_out_of(self, content: bytes, decode: Decoder) -> tuple[bytes, list[Menu]]:
         """The content with a stand-in inside the <nav> of each known menu, and those menus."""
         pieces, menus = [], []
         copied_to = end = 0
         while (tag := _NAV_TAG.search(content, end)) and (end := content.find(b"</nav>", tag.end())) > 0:
-            if end - tag.end() >= _SHORTEST and (menu := self._menu(content[tag.end() : end])):
+            if end - tag.end() >= _SHORTEST and (menu := self._menu(content[tag.end() : end], decode)):
                 pieces += [content[copied_to : tag.end()], _STAND_IN_MARKUP]
                 menus.append(menu)
                 copied_to = end
         return b"".join((*pieces, content[copied_to:])), menus
 
-    def _menu(self, markup: bytes) -> Menu | None:
+    def _menu(self, markup: bytes, decode: Decoder) -> Menu | None:
         digest = hashlib.sha256(markup).digest()
         if digest in self._known:
             return self._known[digest]
@@ -67,7 +71,7 @@ class Menus:
             if len(memory) >= _MOST_REMEMBERED:
                 memory.clear()
         if digest in self._seen_once:
-            self._known[digest] = _self_contained(markup)
+            self._known[digest] = _self_contained(decode(markup))
         self._seen_once.add(digest)
         return self._known.get(digest)
 

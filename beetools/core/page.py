@@ -24,7 +24,6 @@ T = TypeVar("T")
 
 _UNREAD: Any = object()
 _OPENING = 4096
-_TAG_START = re.compile(b"<")
 _BASE_TAG = re.compile(r"<[bB][aA][sS][eE][\s/]")
 _FIRST_TAG = re.compile(
     r"(?s)[\s\ufeff]*+(<\?xml\b)?(?(1)[^>]*>)(?:\s+|<[?!](?:--.*?--|[^>]*)>)*+<([\w:.-]+)"
@@ -168,11 +167,10 @@ class Page:
         return python_codec(self.encoding or "")
 
     def _text_up_to(self, length: int) -> str:
-        """It ends before the next "<", where no character or escape is cut in two."""
+        """It ends before the next "<"."""
         if isinstance(self._body, str):
             return self._body[: end if (end := self._body.find("<", length)) >= 0 else None]
-        found = _TAG_START.search(self._body.json, length)
-        return UnreadBody(b"".join((self._body.json[: found.start()], b'"'))).read() if found else self.text
+        return UnreadBody(b'"%b"' % self._body.start(length)).read()
 
     def _start_for(self, css: Css) -> PageStart | None:
         if not (self._reach and self._doc is None and css.only_looks_back):
@@ -191,7 +189,9 @@ class Page:
         if self.is_xml or not (length := reach.length_to_try(self.size)):
             self._reach = None
             return None
-        return PageStart.parse(self._text_up_to(length).encode(errors="replace"), reach.menus)
+        if isinstance(self._body, str):
+            return PageStart.parse(self._text_up_to(length).encode(errors="replace"), bytes, reach.menus)
+        return PageStart.parse(self._body.start(length), _unescaped, reach.menus)
 
     def _parse(self) -> tuple[_Element, str | None]:
         if self.is_xml:
@@ -201,6 +201,10 @@ class Page:
         from beetools.core.html_tree import parse_html
 
         return parse_html(self.text.encode(errors="replace"), self._has_rich_elements)
+
+
+def _unescaped(piece: bytes) -> bytes:
+    return UnreadBody(b'"%b"' % piece).read().encode(errors="replace")
 
 
 def _opens_as_xml(text: str, content_type: str) -> bool:

@@ -10,7 +10,7 @@ from lxml.etree import _Element
 
 from beetools.core.css import Clue, Css
 from beetools.core.html_tree import parse_start
-from beetools.core.menus import STAND_IN, Menu, Menus
+from beetools.core.menus import STAND_IN, Decoder, Menu, Menus
 from beetools.core.walk import Walk
 
 
@@ -22,15 +22,15 @@ class PageStart:
     around_menus: list[_Element]
 
     @classmethod
-    def parse(cls, content: bytes, known: Menus | None) -> PageStart | None:
+    def parse(cls, content: bytes, decode: Decoder, known: Menus | None) -> PageStart | None:
         """None where it might differ from the tree of the whole page."""
-        shortened, menus = known.left_out_of(content) if known else (content, [])
-        if not (start := parse_start(shortened)):
+        shortened, menus = known.left_out_of(content, decode) if known else (content, [])
+        if not (start := parse_start(decode(shortened))):
             return None
         root, unfinished = start
         stand_ins = [each for each in root.iter(STAND_IN) if _is_in_nav(each)] if menus else []
         if len(stand_ins) != len(menus):  # one was in a script or a comment
-            return cls.parse(content, None)
+            return cls.parse(content, decode, None)
         around = [element for each in stand_ins for element in each.iterancestors()]
         return cls(Walk(root), unfinished.union(around), menus, around)
 

@@ -16,6 +16,7 @@ REFUSALS = ("robots", "off_site", "content_type", "bad_url")
 
 _BODY_KEY = b',"body":"'
 _SHORTEST_UNREAD_BODY = 2000
+_TAG_START = re.compile(b"<")
 # A quote inside a string follows a backslash, so one after a comma starts another key.
 _NEXT_KEY = re.compile(rb',[ \t\r\n]*+"')
 
@@ -27,6 +28,11 @@ class UnreadBody:
 
     def __init__(self, json: bytes | memoryview) -> None:
         self.json = json
+
+    def start(self, length: int) -> bytes:
+        """Still escaped. It ends before the next "<", where no character or escape is cut in two."""
+        found = _TAG_START.search(self.json, length)
+        return bytes(self.json[1 : found.start() if found else -1])
 
     def read(self) -> str:
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import gc
+import importlib
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -56,6 +57,8 @@ class Mining:
             if name not in self.miners:
                 raise UsageError(f"--miner: {unknown('miner', name, self.miners)}")
         self._chosen = list(chosen) or ([AUTOMATIC] if wants_products and not rules.miners else [])
+        if AUTOMATIC in self._chosen and self.miners[AUTOMATIC].auto:
+            importlib.import_module("beetools.mine.auto")  # while the first page is still being fetched
         self._debug = debug
         self._uncollected_bytes = 0
         self._reach_for = functools.lru_cache(_SITES_REMEMBERED)(lambda *_: Reach())

@@ -1,10 +1,13 @@
 """Leaving a site's menus out of a page's start changes no match."""
 
+import json
+
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from beetools.core.page import Page
+from beetools.core.records import UnreadBody
 from beetools.core.selectors import compiled_css
 from tests.core.test_fast_selectors import ATTRIBUTES, PIECES, TAGS, FixedReach, markup, selectors
 
@@ -29,17 +32,18 @@ PLAIN_SELECTORS = st.sampled_from(
 )
 
 
-def matches_on_the_third_page(html, selector):
+def matches_on_the_third_page(html, selector, is_unread=True):
     """The menu is known by then. Also tells whether the start was parsed without it."""
-    reach, css = FixedReach(len(html) - 1), compiled_css(selector)
-    for _ in range(2):
-        reach.menus.left_out_of(html.encode())
-    page = Page.from_record({"url": "http://shop.example/", "body": html}, reach)
-    found = list(map(markup, page.select(css)))
+    stored = json.dumps(html).encode() if is_unread else html
+    reach, css = FixedReach(len(stored) - 2), compiled_css(selector)
+    for _ in range(3):
+        body = UnreadBody(stored) if is_unread else stored
+        page = Page.from_record({"url": "http://shop.example/", "body": body}, reach)
+        found = list(map(markup, page.select(css)))
     return found, bool(page._start and page._start.menus and reach.menus)
 
 
-@settings(max_examples=1000)
+@settings(max_examples=500)
 @given(LOOSE, NAVS, NESTED | LOOSE, NESTED, LOOSE, PLAIN_SELECTORS | selectors([*TAGS, "nav"]))
 @example("<ul><li>", "<nav>", "</li>", "<li>1</li>", "", "li")
 @example("<div class=x>", "<nav>", "<div>", "<p>1</p></div><p>2</p>", "", ".x > p")
@@ -48,7 +52,8 @@ def matches_on_the_third_page(html, selector):
 def test_a_selector_finds_what_it_does_in_the_whole_page(before, nav, menu, after, rest, selector):
     html = f"<body>{before}{nav}{menu}{FILLER}</nav>{after}{rest}<hr><hr>"
     whole = compiled_css(selector)(Page("", html).doc)
-    assert matches_on_the_third_page(html, selector)[0] == list(map(markup, whole))
+    for is_unread in (True, False):
+        assert matches_on_the_third_page(html, selector, is_unread)[0] == list(map(markup, whole))
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from urllib.parse import urljoin
 
 from lxml import etree
 from lxml.cssselect import CSSSelector
@@ -20,7 +21,7 @@ class ShopSpider(Spider):
     def process(self, job, response):
         root = etree.fromstring(response.body, etree.HTMLParser(encoding="utf-8"))
         if "/shelf/" in job.url:
-            return None, [link.get("href") for link in _LINKS(root)]
+            return None, [urljoin(job.url, link.get("href")) for link in _LINKS(root)]
         return {"url": job.url} | {name: select(root)[0].text for name, select in _SELECTORS.items()}, None
 
 
