@@ -19,7 +19,16 @@ EXTRAS = {
     "postgres": ["psycopg[binary]>=3.2"],
     "xlsx": ["xlsxwriter>=3.2"],
 }
-TEST_TOOLS = ["pytest", "pytest-timeout", "pytest-xdist", "hypothesis", "docutils", "openpyxl", "trustme"]
+TEST_TOOLS = [
+    "pytest",
+    "pytest-timeout",
+    "pytest-xdist",
+    "hypothesis",
+    "docutils",
+    "openpyxl",
+    "trustme",
+    "setuptools>=70.1",
+]
 LINTERS = ["ruff", "mypy", "types-requests", "types-lxml", "types-jmespath"]
 
 
@@ -54,7 +63,7 @@ setup(
     python_requires=">=3.11",
     packages=[*find_packages(include=["beetools*"]), "beetools.bundled"],
     package_dir={"beetools.bundled": "rules"},
-    package_data={"": ["*.toml", "*.css", "*.js", "*.html", "py.typed"]},
+    package_data={"": ["*.toml", "*.mk", "*.css", "*.js", "*.html", "py.typed"]},
     install_requires=[
         "requests>=2.32",
         "urllib3>=2.6",
@@ -77,5 +86,5 @@ setup(
         "console_scripts": [f"{name} = beetools.{package}.cli:main" for name, package in COMMANDS.items()]
     },
     scripts=["bin/bee-crawl"],
-    data_files=[*built_man_pages(), built_completions(), ("share/beetools", ["rules/crawl.mk"])],
+    data_files=[*built_man_pages(), built_completions()],
 )

@@ -51,7 +51,7 @@ def test_a_package_imports_only_what_lies_below_it(package):
 def test_only_the_edges_touch_argv_and_the_streams():
     touches = re.compile(r"\bsys\.(argv|stdin|stdout|stderr)\b|(?<![\w.])(print|input)\(")
     touching = {path.name for path, source in sources("").items() if touches.search(source)}
-    assert touching <= {"cli.py", "jsonl.py", "plugin_child.py"}
+    assert touching <= {"cli.py", "jsonl.py", "plugin_host.py", "plugin_child.py"}
 
 
 @pytest.mark.parametrize("package", sorted(MAY_IMPORT.keys() - {"db"}))

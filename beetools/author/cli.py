@@ -13,6 +13,7 @@ from beetools.core.json_text import without_surrogates
 from beetools.core.jsonl import Output
 from beetools.core.page_input import PageInput, add_page_arguments
 from beetools.core.text import folded
+from beetools.rules.bundled import bundled_makefile
 from beetools.rules.load import load_rules
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,8 @@ def build_parser() -> Parser:
 
     check = add("check", _check, "load rules and their plug-ins, and say what they hold")
     check.add_argument("names", nargs="*", metavar="RULES", help="files or bundled names (default: -r)")
-    add("list", _list, "name the bundled rules")
+    listing = add("list", _list, "name the bundled rules")
+    listing.add_argument("--makefile", action="store_true", help="write crawl.mk, the recipe for many shops")
     add_page_arguments(add("suggest", _suggest, "draft a seed and seeker rules from the links of pages"))
     learn = add("learn", _learn, "draft a miner from the values that the first page shows")
     learn.add_argument(
@@ -75,7 +77,7 @@ def _check_one(name: str, args: argparse.Namespace) -> int:
 
 
 def _list(args: argparse.Namespace) -> int:
-    _print(checking.bundled_list())
+    _print(bundled_makefile().splitlines() if args.makefile else checking.bundled_list())
     return DONE
 
 

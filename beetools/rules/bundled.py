@@ -5,7 +5,14 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
+def _folder() -> Path:
+    """Inside the package once installed, and beside it in a checkout."""
+    return _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent / "rules"
+
+
 def bundled_rules() -> dict[str, Path]:
-    """Each file by its name. They are inside the package once installed, and beside it in a checkout."""
-    installed = sorted((_PACKAGE / "bundled").glob("*.toml"))
-    return {path.stem: path for path in installed or sorted((_PACKAGE.parent / "rules").glob("*.toml"))}
+    return {path.stem: path for path in sorted(_folder().glob("*.toml"))}
+
+
+def bundled_makefile() -> str:
+    return (_folder() / "crawl.mk").read_text("utf-8")

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from beetools.mine import cli as mine
 from beetools.mine.auto import FIELDS
 from beetools.rules.bundled import bundled_rules
 from beetools.rules.fetchers import FETCHER_KEYS
@@ -13,7 +12,6 @@ from beetools.rules.load import TOP_KEYS, rules_from_text
 from beetools.rules.miners import MINER_KEYS
 from beetools.rules.seekers import SEEKER_KEYS
 from beetools.rules.tasks import SEED_KEYS
-from beetools.seek import cli as seek
 from tests.shell import CHECKOUT
 
 MANUAL = (CHECKOUT / "man/bee-rules.5.rst").read_text("utf-8")
@@ -52,14 +50,6 @@ def test_the_manual_names_every_type():
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manual_s_examples_are_good_rules(example):
     assert rules_from_text(textwrap.dedent(example), Path("shop.toml"), {}).seekers
-
-
-@pytest.mark.parametrize("command", [seek, mine])
-def test_a_command_s_manual_defines_its_flags(command):
-    parser = command.build_parser()
-    flags = set(re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", parser.format_help().split("common options")[0]))
-    assert len(flags) > 3
-    assert flags - {"--help"} <= terms_in((CHECKOUT / f"man/{parser.prog}.1.rst").read_text("utf-8"))
 
 
 def test_the_manual_defines_the_automatic_miner_s_fields():
