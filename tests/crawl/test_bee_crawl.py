@@ -54,6 +54,12 @@ def test_wrong_usage_exits_2_before_any_request(sh, shop, wrong):
     assert not shop.server.all_visits
 
 
+def test_a_list_with_a_bad_line_is_crawled_and_checked_and_exits_1(sh, shop):
+    sh.write("list.txt", f"{shop.url}/p/1\nhtp:/oops\n")
+    outcome = sh("bee-crawl --from list.txt --miner item shop.toml", status=1)
+    assert outcome.record["sku"] == "HC-1" and "1 new" in outcome.err
+
+
 def test_layer_by_layer_gives_the_same(sh, shop):
     layers = f"while bee-frontier pending c.db; do bee-frontier pop c.db > tasks; < tasks {LOOP}; done"
     assert prices_in(sh(f"bee-frontier seed c.db; {layers}")) == shop.prices
@@ -71,11 +77,12 @@ def test_pipelines_share_a_budget_and_never_mix_their_lines(sh, shop, new_server
     assert len({product["url"] for product in first + sh(f"{crawl} | cat").records}) == 4 * 36
 
 
-def test_ctrl_c_ends_every_pipeline(sh, shop):
+@pytest.mark.parametrize(("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)])
+def test_ctrl_c_or_kill_ends_every_pipeline(sh, shop, send, number):
     crawl = sh.start("exec bee-crawl -j 2 --delay 0.2 shop.toml")
     wait_until(lambda: len(shop.server.visits()) > 3)
-    sh.signal(crawl, signal.SIGINT)
-    assert crawl.wait(20) == -signal.SIGINT
+    send(crawl.pid, number)
+    assert crawl.wait(20) == -number
     wait_until(
         lambda: not any(w["alive"] for w in sh("bee-frontier status --json shop.db").record["workers"])
     )

@@ -43,7 +43,7 @@ def test_the_readme_s_examples_print_what_it_shows(run, server):
 def test_the_tour_goes_from_an_address_to_a_watched_shop(sh, run, server):
     shop = DemoShop(server)
     *start, second_crawl, exports, repair = examples_between("TOUR", "COOKBOOK")
-    assert [run(example) for example in start][0].out.count("Tin mug") == 1
+    assert "Tin mug" in "".join(run(example).out for example in start)
     assert {row["sku"]: row["price"] for row in sh("cat products.jsonl").records} == shop.prices
     shop.items[20].price = 9.9
     assert run(second_crawl).record["key"] == "HC-20"

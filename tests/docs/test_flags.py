@@ -45,7 +45,8 @@ def test_the_records_manual_defines_every_key_of_a_crawl(sh, shop):
     sh("bee-crawl shop.toml")
     shop.items[1].price = 9.9
     pipeline = """bee-frontier seed shop.db && bee-frontier pop --follow shop.db | bee-fetch | bee-seek -a |
-        bee-mine -a | tee pages | bee-linkdb record shop.db | tee recorded | bee-frontier push shop.db > /dev/null"""
+        bee-mine -a | tee pages | bee-linkdb record shop.db | tee recorded |
+        bee-frontier push shop.db > /dev/null"""
     records = sh(f"{pipeline} && cat pages recorded && bee-linkdb changes shop.db").records
     assert {key for record in records for key in record} <= terms_in("bee-records.5")
 

@@ -13,9 +13,8 @@ def test_an_installation_has_the_commands_the_rules_and_the_manual(sh, shop):
     sh(f"'{sys.executable}' -m venv --without-pip 'my venv'")
     (packages,) = sh.folder.glob("my venv/lib/*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    sh(
-        "'my venv/bin/python' -m pip install -q --no-index --no-deps --no-build-isolation -I ./clone && rm -r clone"
-    )
+    sh("'my venv/bin/python' -m pip install -qI --no-index --no-deps --no-build-isolation ./clone")
+    shutil.rmtree(sh.folder / "clone")
     sh.env["PATH"] = f"{sh.folder}/my venv/bin:/usr/bin:/bin"
     assert len(sh(f"bee-crawl --delay 0 {shop.url}").records) == 36
     assert "<svg" in sh("bee-linkdb report auto-*.db").out
