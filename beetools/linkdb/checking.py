@@ -24,9 +24,9 @@ class Standing:
 def standing(db: Database) -> Standing:
     latest = rounds.round_of_latest_pass(db)
     if is_pass_open(db):
-        return Standing("the pass is still open; it is judged when it is finished")
+        return Standing("still open; it is judged when it is finished")
     if latest is None:
-        return Standing("the latest pass has recorded no page")
+        return Standing("no page was recorded")
     counts = db.pairs(
         "SELECT change, COUNT(*) FROM change_log WHERE round = ? GROUP BY change", latest.number
     )
@@ -53,7 +53,11 @@ def advice(db: Database, broken_page: str | None, rules: str | None) -> list[str
         with_rules = f"-r {shlex.quote(rules or 'RULES')}"
         fetch = f"bee-fetch {with_rules} {shlex.join(_pages_like(db, broken_page))}"
         lines.append(f"after a redesign: {fetch} | bee-rules repair {with_rules} {name} > mended.toml")
-    return [*lines, f"if the change is real: bee-linkdb check --accept {name}"]
+    return [
+        *lines,
+        "once the shop or the rules are mended, crawl again; --force also visits the pages that are not due",
+        f"if the change is real: bee-linkdb check --accept {name}",
+    ]
 
 
 def _pages_like(db: Database, url: str) -> list[str]:

@@ -138,7 +138,7 @@ def _check(args: argparse.Namespace) -> int:
         with db.snapshot():
             standing = checking.standing(db)
             advice = checking.advice(db, standing.broken_page, args.rules)
-    log.info("%s", standing.summary)
+    log.info("latest pass: %s", standing.summary)
     for note in standing.notes:
         log.warning("%s", note)
     if not standing.alarms:

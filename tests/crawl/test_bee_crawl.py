@@ -60,6 +60,10 @@ def test_a_list_with_a_bad_line_is_crawled_and_checked_and_exits_1(sh, shop):
     assert outcome.record["sku"] == "HC-1" and "1 new" in outcome.err
 
 
+def test_an_address_without_its_scheme_is_not_taken_for_rules(sh):
+    assert "https://shop.example/list" in sh("bee-crawl shop.example/list", status=2).err
+
+
 def test_layer_by_layer_gives_the_same(sh, shop):
     layers = f"while bee-frontier pending c.db; do bee-frontier pop c.db > tasks; < tasks {LOOP}; done"
     assert prices_in(sh(f"bee-frontier seed c.db; {layers}")) == shop.prices
