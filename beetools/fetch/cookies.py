@@ -31,7 +31,8 @@ class Cookies:
         self._lock = threading.Lock()
 
     def header(self, url: str) -> str | None:
-        if not any(domain in self._received or domain in self._given for domain in _domains(url)):
+        domains = _domains(url) if self._received or self._given else ()
+        if not any(domain in self._received or domain in self._given for domain in domains):
             return None
         with self._lock:
             jar = self._jar(url)

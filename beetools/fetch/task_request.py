@@ -13,13 +13,11 @@ from beetools.fetch.messages import Request, as_header
 
 FORM_TYPE = "application/x-www-form-urlencoded"
 _CONDITIONS = {"etag": "If-None-Match", "last_modified": "If-Modified-Since"}
-# Each task's URL is asked for twice: when it is read, and when its turn has come.
-_resolved = functools.lru_cache(maxsize=1024)(functools.partial(resolve, None))
 
 
 def target_of(task: Record) -> tuple[str, Credentials | None]:
     """The task's URL as it is asked for, and the user and password that it held. Raises Failure."""
-    url = _resolved(task["url"]) if len(task["url"]) <= LONGEST_URL else resolve(None, task["url"])
+    url = resolve(None, task["url"])
     if url is None:
         raise Failure("bad_url", "not a valid URL that begins with http:// or https://")
     if len(url) > LONGEST_URL:

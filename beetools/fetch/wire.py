@@ -84,6 +84,9 @@ class Wire:
             raise self._timed_out() if call.is_cut_off else _failure(cause) from None
 
     def _chunks(self, raw: Any, call: Call) -> Iterator[bytes]:
+        if raw.status == 304:  # it has no body, and urllib3 takes long to find that out
+            raw._original_response.close()
+            raw.release_conn()
         try:
             while not (call.is_cut_off or raw.isclosed()) and (chunk := raw.read1(_CHUNK_BYTES, False)):
                 yield chunk

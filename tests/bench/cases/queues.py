@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shlex
 import sqlite3
 import sys
@@ -91,17 +92,12 @@ def _fill(folder, name, size, hosts):
     _write_tasks(folder, range(hosts), hosts)
     timed(f"bee-frontier push {name} < tasks.jsonl", folder)
     with contextlib.closing(sqlite3.connect(folder / name)) as db:
-        indexes = db.execute(
-            "SELECT name, sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = 'tasks'"
-        )
-        indexes = dict(indexes.fetchall())
         copied = [
             row[1] for row in db.execute("PRAGMA table_info(tasks)") if row[1] not in ("id", "url", "host")
         ]
         host = f"'shop' || (n % {hosts}) || '.example'"
         db.executescript(f"""
-            PRAGMA journal_mode = OFF; PRAGMA cache_size = -1000000;
-            {"".join(f"DROP INDEX {index};" for index in indexes)}
+            PRAGMA journal_mode = OFF; PRAGMA cache_size = -1500000;
             CREATE TEMP TABLE model AS SELECT * FROM tasks LIMIT 1;
             WITH RECURSIVE numbers (n) AS
                 (SELECT {hosts} UNION ALL SELECT n + 1 FROM numbers LIMIT {size - hosts})
@@ -109,8 +105,8 @@ def _fill(folder, name, size, hosts):
             SELECT 'https://' || {host} || '/item/' || (n * {_SCATTER} % {_PRIME}), {host},
                 {", ".join(copied)}
             FROM numbers CROSS JOIN model;
-            {";".join(indexes.values())};
             UPDATE hosts SET pending = {size // hosts};
             PRAGMA journal_mode = WAL;
         """)
         expect(db.execute("SELECT COUNT(*) FROM tasks").fetchone() == (size,), f"{name} is not full")
+    os.sync()  # or the first command would wait for these gigabytes

@@ -15,10 +15,10 @@ _ROW = '<li class="row"><b class="name">Mug {0}</b> <span class="cost">{0}.50 â‚
 # What is repeated, how often on the smaller page, and the miner. Its field comes last, so all is parsed.
 _GROWING = {
     "size": (_ROW, 30_000, {"fields": {"name": "h1"}}),
-    "links": ('<li><a href="/item/{0}.html">Mug {0}</a></li>\n', 10_000, {"fields": {"name": "h1"}}),
+    "links": ('<li><a href="/item/{0}.html">Mug {0}</a></li>\n', 20_000, {"fields": {"name": "h1"}}),
     "products": (
         _ROW,
-        4000,
+        8000,
         {
             "each": "li.row",
             "key": "name",
@@ -44,7 +44,7 @@ def start(folder):
 
 
 def growth(folder):
-    """a crawl of one page with ten times the size, links or products"""
+    """a crawl of one page with ten times the size, links or products, less the start-up"""
     (folder / "site").mkdir()
     with serving(folder / "site") as (origin,):
         for name, (piece, count, miner) in _GROWING.items():
@@ -54,8 +54,10 @@ def growth(folder):
                 "miner": {"item": miner},
             }
             (folder / "shop.json").write_text(json.dumps(rules))
-            small, large = (_seconds(folder, piece, times * count) for times in (1, 10))
-            detail = f"{10 * count:,} in {large:.1f} s against {count:,} in {small:.1f} s"
+            rounds = [[_seconds(folder, piece, n) for n in (1, count, 10 * count)] for _ in range(ROUNDS)]
+            start_up, *wholes = map(median, zip(*rounds, strict=True))
+            small, large = (whole - start_up for whole in wholes)
+            detail = f"{10 * count:,} in {large:.2f} s against {count:,} in {small:.2f} s"
             yield Figure(f"ten times the {name}", large / small, "times", detail, at_most=12)
 
 
@@ -63,7 +65,7 @@ def _seconds(folder, piece, count):
     items = "".join(map(piece.format, range(count)))
     (folder / "site/page.html").write_text(f"<!doctype html><body><ul>{items}</ul><h1>Mugs</h1>", "utf-8")
     crawl = "rm -f page.db*; bee-crawl --db page.db --max-pages 1 shop.json"
-    seconds = median(timed(crawl, folder).wall for _ in range(ROUNDS))
+    seconds = timed(crawl, folder).wall
     status = json.loads(output_of("bee-frontier status --json page.db", folder))
     expect(status["products"] in (1, count) and status["pending"] in (0, count), f"after one page: {status}")
     return seconds
