@@ -14,9 +14,9 @@ from tests.bench.figures import Figure, expect
 from tests.postgres import PostgresServer
 
 _SHORT, _LONG = 100_000, 10_000_000
-_TASKS_A_ROUND = 30_000
+_PUSHED = 20_000  # of each kind, in a round
 _WORKERS, _SHARED_TASKS, _SHARED_HOSTS = 4, 100_000, 1000
-_SCATTER, _PRIME = 2_654_435_761, 4_294_967_291  # so that new URLs fall all over the index
+_SCATTER, _PRIME = 2_654_435_761, 4_294_967_291  # so that URLs fall all over the index
 _ANSWER = shlex.join([sys.executable, str(ROOT / "tests/bench/answer.py")])
 
 
@@ -30,9 +30,9 @@ def queue(folder):
             [_seconds(folder, name, size, hosts, number) for size, name in names.items()]
             for number in range(ROUNDS)
         ]
-        for verb in ("push", "pop and settle", "status"):
+        for verb in rounds[0][0]:
             short, long = (median(pair[which][verb] for pair in rounds) for which in (0, 1))
-            scale, unit = (1e3, "ms") if verb == "status" else (1e6 / _TASKS_A_ROUND, "µs a task")
+            scale, unit = (1e3, "ms") if verb == "status" else (1e6, "µs a task")
             detail = f"{long * scale:.0f} against {short * scale:.0f} {unit}"
             yield Figure(f"{verb}, {hosts:,} host(s)", long / short, "times", detail, at_most=2)
         (folder / names[_LONG]).unlink()
@@ -40,7 +40,7 @@ def queue(folder):
 
 def postgres(folder):
     """100,000 tasks on 1,000 hosts, leased and settled through PostgreSQL by 4 workers"""
-    _write_tasks(folder, range(_SHARED_TASKS), _SHARED_HOSTS)
+    _write_tasks(folder / "tasks.jsonl", range(_SHARED_TASKS), _SHARED_HOSTS)
     with PostgresServer() as server:
         rates = sorted(_SHARED_TASKS / _drain(folder, server.new_database()) for _ in range(ROUNDS))
     detail = f"from {rates[0]:.0f} to {rates[-1]:.0f}"
@@ -66,30 +66,34 @@ def _status(folder, db):
     return json.loads(output_of(f"bee-frontier status --json {db}", folder))
 
 
-def _write_tasks(folder, numbers, hosts):
-    urls = (f"https://shop{n % hosts}.example/item/{n * _SCATTER % _PRIME}" for n in numbers)
+def _write_tasks(path, numbers, hosts, scatter=_SCATTER):
+    urls = (f"https://shop{n % hosts}.example/item/{n * scatter % _PRIME}" for n in numbers)
     lines = (json.dumps({"url": url, "hop": 1, "seekers": [], "miners": ["item"]}) for url in urls)
-    (folder / "tasks.jsonl").write_text("".join(f"{line}\n" for line in lines))
+    path.write_text("".join(f"{line}\n" for line in lines))
 
 
 def _seconds(folder, db, size, hosts, round_number):
-    """As many tasks come as go, so the queue keeps its length."""
-    first = size + round_number * _TASKS_A_ROUND
-    _write_tasks(folder, range(first, first + _TASKS_A_ROUND), hosts)
+    """For each task, or for all of `status`. As many tasks come as go, so the queue keeps its length."""
+    numbers = range(size + round_number * _PUSHED, size + (round_number + 1) * _PUSHED)
+    _write_tasks(folder / "scattered.jsonl", numbers, hosts)
+    _write_tasks(folder / "adjacent.jsonl", numbers, 1, scatter=1)
     commands = {
-        "push": f"bee-frontier push {db} < tasks.jsonl",
-        "pop and settle": _loop(db, f"--max-pages {_TASKS_A_ROUND}"),
-        "status": f"bee-frontier status {db}",
+        "push of adjacent URLs": (f"bee-frontier push {db} < adjacent.jsonl", _PUSHED),
+        "push of scattered URLs": (f"bee-frontier push {db} < scattered.jsonl", _PUSHED),
+        "pop and settle": (_loop(db, f"--max-pages {2 * _PUSHED}"), 2 * _PUSHED),
+        "status": (f"bee-frontier status {db}", 1),
     }
-    seconds = {verb: timed(command, folder).wall for verb, command in commands.items()}
+    seconds = {verb: timed(command, folder).wall / count for verb, (command, count) in commands.items()}
     status = _status(folder, db)
-    expect((status["pending"], status["done"]) == (size, first - size + _TASKS_A_ROUND), f"{db}: {status}")
+    # A few of the adjacent URLs may be in the queue already.
+    expect(0.99 * size < status["pending"] <= size, f"{db}: {status}")
+    expect(status["done"] == 2 * _PUSHED * (round_number + 1), f"{db}: {status}")
     return seconds
 
 
 def _fill(folder, name, size, hosts):
     """`push` queues the first task of each host. SQL copies it under other URLs, which is much quicker."""
-    _write_tasks(folder, range(hosts), hosts)
+    _write_tasks(folder / "tasks.jsonl", range(hosts), hosts)
     timed(f"bee-frontier push {name} < tasks.jsonl", folder)
     with contextlib.closing(sqlite3.connect(folder / name)) as db:
         copied = [
