@@ -34,7 +34,13 @@ def edit(shop, kind, number):
         shop.items[number].name += "!"
 
 
-def truth_of(shop):
+def befall(shop, shop_edits, mishap):
+    """Gives what the shop truly sells afterwards."""
+    for kind, number in shop_edits:
+        edit(shop, kind, number)
+    shop.server.pages, shop.price_class = {}, "amount" if mishap == "redesign" else "price"
+    if isinstance(mishap, tuple):
+        trouble_at(shop, mishap[1], mishap[0])
     return {f"HC-{number}": (item.name, round(item.price, 2)) for number, item in shop.items.items()}
 
 
@@ -72,12 +78,7 @@ def test_the_feed_equals_the_edits(server, demo_rules, nights, from_listings, se
     with tempfile.TemporaryDirectory() as folder, Simulation(f"{folder}/c.db", shop, rules) as sim:
         replica, pasts, cursor = {}, [], 0
         for shop_edits, mishap, stops in [([], None, []), *nights, ([], None, [])]:
-            for kind, number in shop_edits:
-                edit(shop, kind, number)
-            pasts.append(truth_of(shop))
-            server.pages, shop.price_class = {}, "amount" if mishap == "redesign" else "price"
-            if isinstance(mishap, tuple):
-                trouble_at(shop, mishap[1], mishap[0])
+            pasts.append(befall(shop, shop_edits, mishap))
             before = copy.copy(replica)
             interrupted_crawl(sim, stops)
             feed = sim.feed(cursor)
@@ -89,3 +90,29 @@ def test_the_feed_equals_the_edits(server, demo_rules, nights, from_listings, se
                 assert len(feed) == sum(before.get(key) != replica.get(key) for key in before | replica)
                 assert {key: (row["name"], row["price"]) for key, row in sim.products.items()} == replica
                 pasts = pasts[-1:]
+
+
+@settings(max_examples=40)
+@given(
+    nights=st.lists(st.tuples(edits, mishaps, interruptions), min_size=3, max_size=8),
+    from_listings=st.booleans(),
+)
+def test_passes_that_visit_only_what_is_due_invent_no_change(server, demo_rules, nights, from_listings):
+    shop = DemoShop(server, SIZE)
+    server.pages = {}
+    rules = listing_rules(shop.url) if from_listings else demo_rules.replace("https://shop.example", shop.url)
+    adapting = 'revisit_interval = ["1d", "5d"]' + (", " if from_listings else "\n")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Simulation(f"{folder}/c.db", shop, rules.replace("match =", f"{adapting}match =")) as sim,
+    ):
+        replica, pasts = {}, []
+        for shop_edits, mishap, stops in [([], None, []), *nights]:
+            pasts.append(befall(shop, shop_edits, mishap))
+            interrupted_crawl(sim, stops)
+        befall(shop, [], None)
+        sim.crawl(force=True)
+        assert sim.alarms == ""
+        for change in sim.feed():
+            follow(replica, change, pasts)
+        assert replica == pasts[-1]
