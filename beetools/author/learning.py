@@ -27,6 +27,7 @@ from beetools.author.toml_text import (
     toml_value,
 )
 from beetools.core.errors import UsageError
+from beetools.core.values import value_of
 from beetools.mine.drafts import findings_on
 from beetools.rules.model import Source
 
@@ -62,7 +63,7 @@ def _on_the_page(
 ) -> list[tuple[Wanted, list[Candidate]]]:
     found, faults = [], []
     for name, typed in texts.items():
-        meanings = [_with_whole_addresses(wanted, page) for wanted in typed_in(name, typed)]
+        meanings = [_as_mined(wanted, page) for wanted in typed_in(name, typed)]
         if fitting := next(
             ((each, fits) for each in meanings if (fits := candidates(page, each, own))), None
         ):
@@ -76,18 +77,18 @@ def _on_the_page(
     return found
 
 
-def _with_whole_addresses(wanted: Wanted, page: Place) -> Wanted:
-    if wanted.style.type != "url":
+def _as_mined(wanted: Wanted, page: Place) -> Wanted:
+    """A link gives a whole address, and a currency's sign its code."""
+    if wanted.style.type not in ("url", "currency"):
         return wanted
-    absolute = page.page.absolute
-    return replace(
-        wanted, value=[*map(absolute, wanted.value)] if wanted.style.all else absolute(wanted.value)
-    )
+    typed = wanted.value if wanted.style.all else [wanted.value]
+    values = [value_of(text, wanted.style, page.page) or text for text in typed]
+    return replace(wanted, value=values if wanted.style.all else values[0])
 
 
 def _fault(name: str, typed: list[str], page: Place) -> str:
     for text in typed:
-        meanings = [_with_whole_addresses(wanted, page) for wanted in typed_in(name, [text])]
+        meanings = [_as_mined(wanted, page) for wanted in typed_in(name, [text])]
         if not any(candidates(page, wanted) for wanted in meanings):
             return not_found(page, meanings[0], text)
     return f"{name}: no one selector finds all of its {len(typed)} values; give values that stand in one list"

@@ -38,6 +38,7 @@ _ABOUT_THE_SHOP = re.compile(
         | polic(?:y|ies) ) (?: [-_] (?:us|policy|info\w*|of[-_]\w+|(?:and[-_])?conditions) )? (?: [/.?] | $ )
     | / (?: blogs? | news | pages | forums? ) (?: / | $ )"""
 )
+_ZERO = re.compile(r"(?<![\d.,])(?<!\d\s)0(?:[.,]0+)?(?![.,]?\d)")
 _CARD_LEVELS = 8
 _LONGEST_CARD = 1200  # characters
 _LARGEST_CARD = 200  # elements
@@ -140,7 +141,7 @@ class Layout:
             for node in around
         )
         return is_menu and not any(
-            has_amount(visible_text(node)) for node in around[:3] if self._is_small(node)
+            _has_price(visible_text(node)) for node in around[:3] if self._is_small(node)
         )
 
     def _is_small(self, node: _Element) -> bool:
@@ -176,8 +177,11 @@ class Layout:
         text = visible_text(card)
         if len(text) > _LONGEST_CARD or card.find(".//h1") is not None:
             return False
-        is_named = any(roles.own_roles(each) & roles.PRICE for each in card.iter("*")) and re.search(
-            r"\d", text
-        )
+        is_named = any(roles.own_roles(each) & roles.PRICE for each in card.iter("*"))
         is_only_a_phrase = card is anchor and len(anchor) == 0  # "Gifts under £20"
-        return bool(has_amount(text) or is_named) and not is_only_a_phrase
+        return bool(_has_price(text) or (is_named and re.search(r"(?!0)\d", text))) and not is_only_a_phrase
+
+
+def _has_price(text: str) -> bool:
+    """The total of an empty cart, which often stands beside the shop's logo, is none."""
+    return has_amount(_ZERO.sub("?", text))

@@ -21,6 +21,9 @@ SEEKER = "catalog"
 _FOLLOWED = (LinkKind.PRODUCT, LinkKind.PAGER, LinkKind.LISTING, LinkKind.SITEMAP)
 _USUAL_PAGERS = r"(?:[?&](?:page|p)=|/page[-_/])\d+(?:\.html|/)?$"
 _NEVER_TAKEN_ALONG = (LinkKind.UNWANTED, LinkKind.PAGER)
+# A draft is made without a login, so its pages lack the link that would end one.
+_WAYS_OUT = [f"{folder}logout{end}" for folder in ("", "account/") for end in ("", "/", ".php", ".html")]
+_LOGOUT = r"/(?:log|sign)[-_]?o(?:ut|ff)(?:\.\w+|/)?$"
 _SAMPLES = 3
 
 
@@ -94,11 +97,13 @@ def _group(pattern: str, kind: LinkKind, fitting: dict[str, LinkKind]) -> Group:
 
 
 def _deny(group: Group, groups: list[Group], left: dict[str, LinkKind]) -> str:
-    """For the carts whose URLs have the form of the group's, and the pagers that have a product's."""
+    """For carts and logouts with URLs of the group's form, and pagers with those of a product's."""
     fits = re.compile(group.pattern).search
     unwanted = [url for url, kind in left.items() if kind is LinkKind.UNWANTED and fits(url)]
     ends = [url[url.index("?") :] if "?" in url else "/" + url.split("/", 3)[3] for url in unwanted]
     patterns = [f"{escaped(end)}$" for end in ends]
+    if any(fits(UNKNOWN_ADDRESS + path) for path in _WAYS_OUT):
+        patterns.append(_LOGOUT)
     if group.kind is LinkKind.PRODUCT:
         patterns += [
             each.pattern for each in groups if each.kind is LinkKind.PAGER and any(map(fits, each.urls))
@@ -127,6 +132,8 @@ def _rule(group: Group, deny: str) -> list[str]:
         lines.append(f"deny = {toml_value(literal(deny), is_regex=True)}")
     if group.kind is not LinkKind.PRODUCT or group.has_listings_too:
         lines.append(f'seekers = ["{SEEKER}"]')
+    elif group.pattern.endswith("$"):  # else it takes any query, such as a product page's "?add-to-cart=7"
+        lines.append(f'seekers = ["{SEEKER}"]  # for variants that no listing links to')
     if group.kind is LinkKind.PRODUCT:
         lines.append(f'miners = ["{MINER}"]')
     return lines

@@ -23,20 +23,20 @@ def listing(products, menu=(), others=(), price="<b>£5.00</b>"):
             ["/p/1", "/p/2"],
             ["/c/mugs", "/c/jugs"],
             "/c/mugs?page=2",
-            {"/p/977": "mine", "/c/pots": "seek", "/c/pots?page=14": "seek"},
+            {"/p/977": "seek mine", "/c/pots": "seek", "/c/pots?page=14": "seek"},
         ),
         (
             ["/products/mug-1", "/products/mug-2", "/products/mug-3"],
             ["/collections/all"],
             "/collections/all?page=2",
-            {"/products/blue-jug": "mine", "/collections/sale": "seek"},
+            {"/products/blue-jug": "seek mine", "/collections/sale": "seek"},
         ),
         (
             ["/product/mug/", "/product/jug/"],
             ["/product-category/tin/"],
             "/shop/page/2/",
             {
-                "/product/pot/": "mine",
+                "/product/pot/": "seek mine",
                 "/product-category/oak/": "seek",
                 "/product-category/oak/page/3/": "seek",
             },
@@ -45,14 +45,14 @@ def listing(products, menu=(), others=(), price="<b>£5.00</b>"):
             ["/mugs/tin-1.html", "/mugs/red-2.html", "/mugs/big-31.html"],
             ["/mugs/", "/jugs/"],
             "/mugs/page-2.html",
-            {"/jugs/tall/blue-9.html": "mine", "/pots/": "seek", "/jugs/page-7.html": "seek"},
+            {"/jugs/tall/blue-9.html": "seek mine", "/pots/": "seek", "/jugs/page-7.html": "seek"},
         ),
         (
             ["/index.php?route=product/product&product_id=4"],
             ["/index.php?route=product/category&path=20"],
             "/index.php?route=product/category&path=20&page=2",
             {
-                "/index.php?route=product/product&product_id=51": "mine",
+                "/index.php?route=product/product&product_id=51": "seek mine",
                 "/index.php?route=product/category&path=3&page=5": "seek",
             },
         ),
@@ -91,13 +91,13 @@ def test_comments_give_counts_and_samples_and_what_is_left_out():
 
 def test_products_are_told_by_their_pictures_where_no_price_is_shown():
     text = suggested(listing(["/thing/mug", "/thing/jug"], ["/range/tin"], price=""))
-    assert jobs(text, "/thing/pot", "/range/oak") == {"/thing/pot": "mine", "/range/oak": "seek"}
+    assert jobs(text, "/thing/pot", "/range/oak") == {"/thing/pot": "seek mine", "/range/oak": "seek"}
 
 
 def test_a_brand_in_a_product_s_box_is_not_a_product():
     box = "<li><a href=/x/{0}><img></a><a href=/maker/{0}>Acme</a><h3><a href=/x/{0}>Mug</a></h3>£5.00</li>"
     text = suggested("".join(map(box.format, "abc")))
-    assert jobs(text, "/x/z", "/maker/z") == {"/x/z": "mine", "/maker/z": "seek"}
+    assert jobs(text, "/x/z", "/maker/z") == {"/x/z": "seek mine", "/maker/z": "seek"}
 
 
 def test_the_usual_pagers_are_followed_where_the_sample_had_none():
@@ -115,7 +115,7 @@ def test_thousands_of_links_to_one_product_are_one_link():
 def test_a_sitemap_is_a_listing():
     entries = "".join(f"<url><loc>{SHOP}/products/{name}</loc></url>" for name in ("mug", "jug"))
     assert jobs(suggested(f"<urlset>{entries}</urlset>", "/sitemap.xml"), "/products/pot") == {
-        "/products/pot": "mine"
+        "/products/pot": "seek mine"
     }
 
 
@@ -131,7 +131,7 @@ def test_a_saved_page_gets_its_address_from_the_flag_or_from_itself(sh):
     for arguments, url in ((f"--url {SHOP}/given bare.html", f"{SHOP}/given"), ("named.html", f"{SHOP}/own")):
         assert tomllib.loads(sh(f"bee-rules suggest {arguments}").out)["seed"][0]["url"] == url
     bare = sh("bee-rules suggest bare.html")
-    assert "--url" in bare.err and jobs(bare.out, "/p/5") == {"/p/5": "mine"}
+    assert "--url" in bare.err and jobs(bare.out, "/p/5") == {"/p/5": "seek mine"}
 
 
 def test_a_page_without_links_is_an_error(sh):
@@ -173,3 +173,28 @@ def test_from_an_address_to_a_crawl_with_no_selector_written(sh, server):
         (f"M-{n}", n + 0.5) for n in range(1, 7)
     ]
     assert not [path for path in server.paths() if "cart" in path or "sort" in path]
+
+
+def test_a_product_s_page_is_searched_for_variants_unless_any_query_would_fit():
+    assert jobs(suggested(listing(["/p/1", "/p/2"])), "/p/3", "/p/3?buy=1") == {"/p/3": "seek mine"}
+    assert jobs(suggested(listing(["/p/1?from=list", "/p/2"])), "/p/3") == {"/p/3": "mine"}
+
+
+@pytest.mark.parametrize("total", ["£0.00", "0,00 €", "$0", "<b class=price>0.00</b>"])
+def test_the_logo_beside_an_empty_cart_is_not_a_product(total):
+    header = (
+        f"<header><div><a href=/shop/>Acme</a></div><div>Total: {total} <a href=/cart>View</a></div></header>"
+    )
+    text = suggested(header + listing(["/thing/mug", "/thing/jug"]))
+    assert jobs(text, "/shop/", "/thing/pot") == {"/shop/": "seek", "/thing/pot": "seek mine"}
+
+
+@pytest.mark.parametrize("price", ["£0.50", "£10.00", "1 000 €", "0,05 €"])
+def test_a_price_with_noughts_is_a_price(price):
+    cards = "".join(f"<li><a href=/thing/{name}>Thing</a> {price}</li>" for name in ("mug", "jug"))
+    assert jobs(suggested(f"<ul>{cards}</ul>"), "/thing/pot") == {"/thing/pot": "seek mine"}
+
+
+def test_a_draft_does_not_log_out_though_its_sample_had_no_such_link():
+    text = suggested(listing(["/p/1"], ["/mugs/", "/jugs/"]))
+    assert jobs(text, "/logout/", "/sign-out/", "/logout-signs/") == {"/logout-signs/": "seek"}

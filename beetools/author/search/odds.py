@@ -12,6 +12,8 @@ from beetools.author.search.place import Place
 from beetools.author.search.wanted import FORMER_WORDS, Wanted, is_number, words_in
 from beetools.core.currencies import has_amount
 from beetools.mine.auto import roles
+from beetools.mine.auto.evidence import Evidence
+from beetools.mine.drafts import findings_on
 from beetools.rules.model import Reading
 
 _BY_KIND = {
@@ -31,6 +33,8 @@ _BY_ROLE = {
     roles.CHOICE: 2,
 }
 _SALE_WORDS = {"sale", "special", "discounted", "reduced", "promo"}  # other products lack these
+_ANOTHER_PRODUCT_S = 12.0  # beyond the reach of any reading of the product's own
+_ORDER_QUANTITY = 6.0
 
 
 def cost_of(holder: Holder, wanted: Wanted, place: Place) -> float:
@@ -53,7 +57,29 @@ def cost_of(holder: Holder, wanted: Wanted, place: Place) -> float:
     elif words_in(wanted.name) & FORMER_WORDS:
         cost += 2 * (not is_former(holder))
     around = 0 if element is None or element.tag == "script" else _roles_around(element, place.row_element)
-    return cost + sum(more for role, more in _BY_ROLE.items() if around & role)
+    cost += sum(more for role, more in _BY_ROLE.items() if around & role)
+    return (
+        cost
+        + _ANOTHER_PRODUCT_S * _is_in_a_card(element, place)
+        + _ORDER_QUANTITY * _is_order_quantity(holder)
+    )
+
+
+def _is_in_a_card(element: _Element | None, place: Place) -> bool:
+    """A product's page recommends others, which may share its price or stock by chance."""
+    page = place.page
+    if element is None or place.node is not None or not findings_on(page).fields:
+        return False
+    outline = page.remember("outline", lambda: Evidence(page).outline)
+    return element in outline.position and outline.in_card(element)
+
+
+def _is_order_quantity(holder: Holder) -> bool:
+    """The quantity to order starts at 1, whatever the stock."""
+    element = holder.element
+    if element is None or holder.text != "1":
+        return False
+    return element.tag == "option" or (element.tag == "input" and holder.source.attr == "value")
 
 
 def _cost_of_kind(holder: Holder, wanted: Wanted) -> float:

@@ -15,6 +15,7 @@ _TOKEN = re.compile(r"\d+|[^\W\d]+|\S")
 _LETTER = re.compile(r"[^\W\d]")
 _KEY = re.compile(r"""([A-Za-z_][\w-]{1,40})(\\?["'])? ?([:=]) ?(\\?["'])?$""")
 _LABEL_END = re.compile(r"(?i)(?:[:：#№=]|\b(?:by|von|par|only|no\.|nr\.)|/[\w.]{1,10}/)\s*$")
+_REMARK = re.compile(r" ?\([^()]*\)")
 _UNITS = ("left", "in", "out", "reviews", "kg", "g", "cm", "mm", "ml", "html", "htm")
 _SEPARATORS = "|–—·•(/-,;:："
 _SPACED_SCRIPTS = "[A-Za-z0-9À-ɏЀ-ӿ]"  # the others put no spaces between words
@@ -65,6 +66,8 @@ def regexes_for(wanted: Wanted, text: str, span: tuple[int, int], own: Collectio
         yield from ((cost + more, f"{group}{end}") for cost, end in ends if end)
         if not after.strip(" /") or not before:
             yield 2.0 + more, f"{group}{escaped(after)}$" if before else f"^{group}"
+    if not (before or is_number(wanted.first)) and _REMARK.fullmatch(after):
+        yield 0.3, r"(.+?)(?: ?\(|$)"  # "In stock (3 left)" has a remark, and "Sold out" has none
     for (start_cost, start), (end_cost, end) in () if is_number(wanted.first) else product(starts, ends):
         # A name may hold the dash that sets the shop's name off, so that takes the last one.
         is_greedy = not end or not (start or re.search(r"\\[(|]", end))

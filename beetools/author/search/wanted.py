@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from beetools.core.currencies import CODES, has_amount, sign_pattern
+from beetools.core.currencies import CODES, has_amount, is_sign, sign_pattern
 from beetools.core.numbers import read_number
 from beetools.core.prices import read_price
 from beetools.core.text import folded
@@ -117,8 +117,8 @@ def _meanings(name: set[str], text: str) -> dict[str | None, Any]:
         return {"url": text} | as_text
     if text.lower() in ("true", "false"):
         return {"bool": text.lower() == "true"} | as_text
-    if "currency" in name and text.upper() in CODES:
-        return {"currency": text.upper()} | as_text
+    if "currency" in name and (is_sign(text) or text.upper() in CODES):
+        return {"currency": text} | as_text
     if name & {*CODE_WORDS, "name", "title", "model", "number"} and not name & PRICE_WORDS:
         return as_text
     return _numbers(name, text) or as_text
