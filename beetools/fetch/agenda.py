@@ -120,17 +120,18 @@ class Agenda:
         job = self._first(host)
         if job is None:
             return math.inf
-        if _refusal(job, host, now):
+        start = _earliest_start(job, host)
+        if _refusal(job, host, start, now):
             return now
         if host.starting or host.busy >= job.turn.per_host:
             return job.start_by
         if host.newest and host.promptness > 0:
-            return max(_earliest_start(job, host), host.newest_since + _HEAD_START)
-        return _earliest_start(job, host)
+            return max(start, host.newest_since + _HEAD_START)
+        return start
 
     def _start(self, host: Host, now: float) -> Job:
         job = host.resumed.pop(0) if host.resumed else self._begin(host)
-        job.refusal, job.sent_at = _refusal(job, host, now), None
+        job.refusal, job.sent_at = _refusal(job, host, _earliest_start(job, host), now), None
         if not job.refusal:
             job.held = host
             host.busy += 1
@@ -185,8 +186,7 @@ def _earliest_start(job: Job, host: Host) -> float:
     return host.pace.paused_until if job.turn.is_free else host.pace.next_start(job.turn.delay)
 
 
-def _refusal(job: Job, host: Host, now: float) -> Failure | None:
-    start = _earliest_start(job, host)
+def _refusal(job: Job, host: Host, start: float, now: float) -> Failure | None:
     if start <= now < job.start_by:
         return None
     wait = start - now

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import socket
 import ssl
 import threading
@@ -23,6 +24,7 @@ from beetools.fetch.reply_head import LenientResponse
 
 resolver = Resolver()
 _reading_authorities = threading.Lock()
+_PLAIN_HEADER = re.compile(r"[A-Za-z-]+: (?!@)[ -~]*")  # "@" starts urllib3's mark for a header to skip
 
 
 class _Socket(socket.socket):
@@ -73,6 +75,14 @@ class _Connection(HTTPConnection):
         this_thread.call.socket = self.sock
         super()._tunnel()
         this_thread.call.socket.settimeout(this_thread.call.seconds_left())
+
+    def putheader(self, header: str, *values: Any) -> None:  # type: ignore[override]
+        """urllib3 and http.client take many steps to check and encode even a plain header."""
+        is_text = len(values) == 1 and isinstance(values[0], str) and ":" not in header
+        if is_text and _PLAIN_HEADER.fullmatch(line := f"{header}: {values[0]}"):
+            self._output(line.encode())  # type: ignore[attr-defined]
+        else:
+            super().putheader(header, *values)
 
     def request(self, method: str, url: str, *arguments: Any, **options: Any) -> None:
         """Sends the call's target, since urllib3 spoils good escapes in a URL that has a bad one."""
