@@ -29,7 +29,8 @@ TEST_TOOLS = [
     "trustme",
     "setuptools>=70.1",
 ]
-LINTERS = ["ruff", "mypy", "types-requests", "types-lxml", "types-jmespath"]
+# Pinned, as each release of these finds fault with something new.
+LINTERS = ["ruff~=0.17.8", "mypy~=2.5.0", "types-requests", "types-lxml", "types-jmespath"]
 
 
 def built_man_pages() -> list[tuple[str, list[str]]]:

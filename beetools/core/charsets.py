@@ -94,7 +94,8 @@ def _without_bom(content: bytes) -> bytes:
 def python_codec(label: str) -> str | None:
     """The Python codec that reads what a browser reads under this label."""
     name = web_name(label)
-    return name and (_WIDER_CODECS.get(name) or str(webencodings.lookup(name).codec_info.name))
+    encoding = webencodings.lookup(name) if name else None
+    return encoding and (_WIDER_CODECS.get(encoding.name) or str(encoding.codec_info.name))
 
 
 @functools.lru_cache(maxsize=256)
