@@ -95,7 +95,7 @@ def python_codec(label: str) -> str | None:
     """The Python codec that reads what a browser reads under this label."""
     name = web_name(label)
     encoding = webencodings.lookup(name) if name else None
-    return encoding and (_WIDER_CODECS.get(encoding.name) or str(encoding.codec_info.name))
+    return (_WIDER_CODECS.get(encoding.name) or str(encoding.codec_info.name)) if encoding else None
 
 
 @functools.lru_cache(maxsize=256)

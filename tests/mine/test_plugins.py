@@ -66,7 +66,7 @@ def test_trouble_in_a_plug_in_costs_that_page_only(sh, script, kind, said):
     use(sh)
     before, unlucky, after = sh("bee-mine -a", pages("", script, "")).records
     assert [each["products"][0]["name"] for each in (before, after)] == ["Mug 0", "Mug 2"]
-    assert not {"products", "mined"} & unlucky.keys()
+    assert "products" not in unlucky and not unlucky["mined"]
     (problem,) = unlucky["problems"]
     assert problem["kind"] == kind and said in problem["message"]
 
