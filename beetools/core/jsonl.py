@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from typing import NoReturn
 
+from beetools.core import heap
 from beetools.core.cli import CLEAR_LINE
 from beetools.core.errors import DONE, INCOMPLETE, BadRecord, BeeError, OutputClosed
 from beetools.core.lines import RecordSplitter, read_record
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 STDIN, STDOUT = 0, 1
 _PIPE_BYTES = 1 << 20
 _USUAL_PIPE_BYTES = 1 << 16
+_BYTES_BETWEEN_TRIMS = 8 << 20
 _NAP_SECONDS = 0.005
 _GATHERING_SECONDS = 0.03
 _BUSY_GAP = 0.002
@@ -56,7 +58,7 @@ class Input:
         if os.isatty(self._fd):
             log.info("reading from the terminal; end with Ctrl-D")
         splitter = RecordSplitter()
-        _keep_freed_buffers()
+        heap.keep_freed_buffers()
         while True:
             seconds = patience()
             if seconds is not None and not select.select([self._fd], [], [], seconds)[0]:
@@ -122,17 +124,12 @@ def _pipe_size(fd: int) -> int:
         return 0
 
 
-def _keep_freed_buffers() -> None:
-    """glibc hands large blocks back to the system, to fault them in anew, until it has freed a larger one."""
-    bytes(4 * _PIPE_BYTES)
-
-
 class Output:
     """Records to stdout, in UTF-8 in any locale. Nothing is written until `flush`; not thread-safe."""
 
     def __init__(self) -> None:
         self._waiting: list[bytes] = []
-        self._waiting_bytes = 0
+        self._waiting_bytes = self._untrimmed_bytes = 0
         self._is_terminal = os.isatty(STDOUT)
         if hasattr(fcntl, "F_SETPIPE_SZ"):
             # A page is about as large as the default pipe, which would cost a task switch for each.
@@ -166,6 +163,10 @@ class Output:
         left = memoryview(b"".join(self._waiting))
         self._waiting.clear()
         self._waiting_bytes = 0
+        self._untrimmed_bytes += len(left)
+        if self._untrimmed_bytes > _BYTES_BETWEEN_TRIMS:
+            self._untrimmed_bytes = 0
+            heap.give_back_holes()
         while left:
             try:
                 left = left[os.write(STDOUT, left) :]

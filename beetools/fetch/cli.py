@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from beetools.core import json_text
+from beetools.core import heap, json_text
 from beetools.core.cli import Parser, duration, run, whole_number
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
 from beetools.core.jsonl import STDOUT, Input, Output, stop_when_output_closes
@@ -64,11 +64,11 @@ def _size(text: str) -> int:
 def _fetch(args: argparse.Namespace) -> int:
     rules = _rules(args)
     from beetools.fetch.assembly import Assembly
-    from beetools.fetch.crew import Crew, share_one_heap
+    from beetools.fetch.crew import Crew
     from beetools.fetch.jobs import clock
 
     if len(args.urls) != 1:
-        share_one_heap()
+        heap.share_one_heap()
     sys.stdout = sys.stderr  # for a plug-in's prints; records go straight to the descriptor
     concurrency = args.concurrency or max(CONCURRENCY, *(one.per_host for one in rules.fetchers.values()))
     crew, pages = Crew(concurrency), _Pages(logging.ERROR if args.urls else logging.DEBUG)

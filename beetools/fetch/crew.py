@@ -1,6 +1,5 @@
 """The threads that carry out the agenda. They are started as needed, and none sleeps for a host."""
 
-import contextlib
 import math
 import queue
 import threading
@@ -12,7 +11,6 @@ from beetools.fetch.jobs import Gate, Job, Steps, Turn, clock
 
 _LOOK_FOR_ROOM_EVERY = 0.05
 _PROMPT_SECONDS, _SLOW_ANSWERS_FORGIVEN = 0.001, 3
-_M_ARENA_MAX = -8
 
 
 class Crew:
@@ -177,11 +175,3 @@ class Crew:
                 self._work.wait()
                 self._sleepers -= 1
                 self._is_waking = False
-
-
-def share_one_heap() -> None:
-    """To be called before any thread starts. glibc's heap for each thread would double the memory in use."""
-    with contextlib.suppress(ImportError, OSError, AttributeError):
-        import ctypes
-
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

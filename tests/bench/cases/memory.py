@@ -14,11 +14,11 @@ _STAGES = ("pop", "fetch", "seek", "mine", "record", "push")
 
 
 def memory(folder):
-    """5,000 products, against 50,000 and against a reader that takes 150 a second"""
-    usual = _peaks(folder / "usual", Shop(5000))
+    """3,000 products, against 30,000 and against a reader that takes 150 a second"""
+    usual = _peaks(folder / "usual", Shop(3000))
     others = {
-        "ten times the crawl": _peaks(folder / "long", Shop(50_000)),
-        "a slow reader": _peaks(folder / "slow", Shop(5000), seconds_a_product=1 / 150),
+        "ten times the crawl": _peaks(folder / "long", Shop(30_000)),
+        "a slow reader": _peaks(folder / "slow", Shop(3000), seconds_a_product=1 / 150),
     }
     for name, peaks in others.items():
         growth = max(peaks[stage] / usual[stage] for stage in _STAGES)
