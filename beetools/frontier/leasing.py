@@ -94,8 +94,8 @@ class Leasing:
                 *(self._crew.me.token, lease_for("", batch), [task.id for task, _ in leased]),
             )
         queue.save()
-        leased.sort(key=lambda pair: (-pair[0].priority, pair[0].hop, pair[0].id))
-        return [self._record(task, host, batch) for task, host in leased]
+        leased.sort(key=lambda pair: pair[0].id)
+        return sorted((self._record(task, host, batch) for task, host in leased), key=_urgency)
 
     def _take_from(self, host: Host, tasks: list[Task], share: int, now: float) -> None:
         pacing.note_lease(host, self._crew.me.token, now)
@@ -151,3 +151,8 @@ class Leasing:
             record["start_within"] = START_WITHIN
         record["lease"] = lease_for(task.id, batch)
         return record
+
+
+def _urgency(task: Record) -> tuple[int, int, bool]:
+    """Within a hop, pages with links go first, so that the queue is refilled before it runs dry."""
+    return -task["priority"], task["hop"], task.get("seekers") == []
