@@ -23,6 +23,11 @@ MATERIALS = "Tin Enamel Copper Oak Steel Brass Larch Pewter Slate Willow Iron Ba
 SIZES = ["small", "medium", "large"]
 
 
+def upc(number):
+    digits = f"0036{number:07}"
+    return digits + str(-(3 * sum(map(int, digits[::2])) + sum(map(int, digits[1::2]))) % 10)
+
+
 def add_stock(product, price, in_stock):
     partner, _ = Partner.objects.get_or_create(name="Warehouse")
     product.stockrecords.create(partner=partner, partner_sku=product.upc, price=price, num_in_stock=in_stock)
@@ -34,7 +39,7 @@ def add_product(number, title, category):
         structure=Product.PARENT if has_sizes else Product.STANDALONE,
         product_class=ProductClass.objects.get_or_create(name="Homeware")[0],
         title=title,
-        upc=f"{number * 7919:012}",
+        upc=upc(number * 10),
         description=f"{title}, made to last. Delivery is free on orders over £50.00.",
     )
     product.categories.add(category)
@@ -45,7 +50,7 @@ def add_product(number, title, category):
         return product
     for step, size in enumerate(SIZES):
         child = product.children.create(
-            structure=Product.CHILD, title=f"{title}, {size}", upc=f"{number * 7919 + step + 1:012}"
+            structure=Product.CHILD, title=f"{title}, {size}", upc=upc(number * 10 + step + 1)
         )
         add_stock(child, price + 2 * step, in_stock=3 + step)
     return product

@@ -9,6 +9,7 @@ SECRET_KEY = "for loopback only"
 ALLOWED_HOSTS = ["127.0.0.1"]
 SITE_ID = 1
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en-gb", "English")]
 ROOT_URLCONF = "tests.oscar.project.urls"
 STATIC_URL = "/static/"
 MEDIA_URL = "/media/"
@@ -20,6 +21,9 @@ INSTALLED_APPS = [*oscar.INSTALLED_APPS, "sorl.thumbnail"]
 AUTHENTICATION_BACKENDS = ["oscar.apps.customer.auth_backends.EmailBackend"]
 HAYSTACK_CONNECTIONS = {
     "default": {"ENGINE": "haystack.backends.whoosh_backend.WhooshEngine", "PATH": "search-index"}
+}
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 9999}}
 }
 DATABASES = {
     "default": {
