@@ -154,7 +154,7 @@ def _lines(choices: list[Choice], each: Source | None, example: Place, others_co
     prices = [each for each in choices if each.wanted.is_current_price and None not in each.values]
     for choice in choices:
         is_required = not key and choice in prices[:1]
-        seen = [quote(value) for value in choice.values[:2] if value is not None]
+        seen = [quote(value) for value in choice.values if value is not None][:2]
         if seen:
             yield comment(f"elsewhere: {', '.join(seen)}")
         yield f"{toml_key(literal(choice.wanted.name))} = {toml_value(_field(choice, is_required))}"

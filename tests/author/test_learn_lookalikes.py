@@ -44,3 +44,8 @@ def test_a_stock_of_one_is_not_the_quantity_to_order(quantity):
 def test_a_currency_may_be_typed_as_its_sign(price, sign, code):
     body = product("Tin mug", "In stock", price)
     assert mined(learnt(body, currency=sign), body)[0]["currency"] == code
+
+
+def test_a_product_that_lacks_a_value_does_not_get_that_of_a_recommended_one():
+    text = learnt(product("Tin mug", "In stock"), name="Tin mug", availability="In stock")
+    assert mined(text, JUG.replace("<p class=availability>Sold out</p>", ""))[0]["availability"] is None, text

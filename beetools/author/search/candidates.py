@@ -11,7 +11,7 @@ from typing import NamedTuple
 from beetools.author.search.conversions import Conversion, conversions_of
 from beetools.author.search.data_paths import paths_to
 from beetools.author.search.holders import Holder, Kind, holders_in
-from beetools.author.search.odds import cost_of
+from beetools.author.search.odds import cost_of, is_in_a_card
 from beetools.author.search.place import Place
 from beetools.author.search.selectors import Selectors, Way
 from beetools.author.search.wanted import Wanted, is_same
@@ -103,7 +103,13 @@ def _doubt(place: Place, wanted: Wanted, holder: Holder, reading: Reading) -> fl
     if hits and hits[0][0] is not holder.element and holder.kind in (Kind.TEXT, Kind.ATTRIBUTE):
         return None
     rivals = sum(not is_same(value, hits[0][1]) for _, value in hits)
-    return rivals and 1.5 + 0.3 * rivals
+    return (rivals and 1.5 + 0.3 * rivals) + 2.0 * _fits_cards(place, reading.source)
+
+
+def _fits_cards(place: Place, source: Source) -> bool:
+    """Then a product that lacks the value would get that of one which its page recommends."""
+    found = islice(place.hits(Reading(source=replace(source, js=None, json=None))), 8)
+    return any(is_in_a_card(element, place) for element, _ in found)
 
 
 def _shortened(reading: Reading, holder: Holder) -> Reading:

@@ -58,14 +58,11 @@ def cost_of(holder: Holder, wanted: Wanted, place: Place) -> float:
         cost += 2 * (not is_former(holder))
     around = 0 if element is None or element.tag == "script" else _roles_around(element, place.row_element)
     cost += sum(more for role, more in _BY_ROLE.items() if around & role)
-    return (
-        cost
-        + _ANOTHER_PRODUCT_S * _is_in_a_card(element, place)
-        + _ORDER_QUANTITY * _is_order_quantity(holder)
-    )
+    cost += _ANOTHER_PRODUCT_S * is_in_a_card(element, place)
+    return cost + _ORDER_QUANTITY * _is_order_quantity(holder, wanted)
 
 
-def _is_in_a_card(element: _Element | None, place: Place) -> bool:
+def is_in_a_card(element: _Element | None, place: Place) -> bool:
     """A product's page recommends others, which may share its price or stock by chance."""
     page = place.page
     if element is None or place.node is not None or not findings_on(page).fields:
@@ -74,12 +71,10 @@ def _is_in_a_card(element: _Element | None, place: Place) -> bool:
     return element in outline.position and outline.in_card(element)
 
 
-def _is_order_quantity(holder: Holder) -> bool:
-    """The quantity to order starts at 1, whatever the stock."""
-    element = holder.element
-    if element is None or holder.text != "1":
-        return False
-    return element.tag == "option" or (element.tag == "input" and holder.source.attr == "value")
+def _is_order_quantity(holder: Holder, wanted: Wanted) -> bool:
+    """That starts at 1, whatever the stock."""
+    tag = None if holder.element is None else holder.element.tag
+    return wanted.first == 1 and tag in ("input", "select", "option")
 
 
 def _cost_of_kind(holder: Holder, wanted: Wanted) -> float:
