@@ -100,3 +100,10 @@ def bundled_list() -> list[str]:
     width = max(map(len, files), default=0)
     firsts = {name: re.match(r"(?:#+[ \t]*(.*))?", read_saved(path)) for name, path in files.items()}
     return [f"{name:{width}}  {(first and first[1]) or ''}".rstrip() for name, first in firsts.items()]
+
+
+def bundled_text(name: str) -> str:
+    files = bundled_rules()
+    if name not in files:
+        raise UsageError(f'there are no bundled rules "{name}"; choose from {", ".join(files)}')
+    return read_saved(files[name])

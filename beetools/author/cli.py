@@ -34,7 +34,8 @@ def build_parser() -> Parser:
 
     check = add("check", _check, "load rules and their plug-ins, and say what they hold")
     check.add_argument("names", nargs="*", metavar="RULES", help="files or bundled names (default: -r)")
-    listing = add("list", _list, "name the bundled rules")
+    listing = add("list", _list, "name the bundled rules, or print one")
+    listing.add_argument("name", nargs="?", metavar="NAME", help="print these bundled rules")
     listing.add_argument("--makefile", action="store_true", help="write crawl.mk, the recipe for many shops")
     add_page_arguments(add("suggest", _suggest, "draft a seed and seeker rules from the links of pages"))
     learn = add("learn", _learn, "draft a miner from the values that the first page shows")
@@ -77,7 +78,12 @@ def _check_one(name: str, args: argparse.Namespace) -> int:
 
 
 def _list(args: argparse.Namespace) -> int:
-    _print(bundled_makefile().splitlines() if args.makefile else checking.bundled_list())
+    if args.name is not None and args.makefile:
+        raise UsageError("list prints one file; give either a name or --makefile")
+    if args.name is not None:
+        _print(checking.bundled_text(args.name).splitlines())
+    else:
+        _print(bundled_makefile().splitlines() if args.makefile else checking.bundled_list())
     return DONE
 
 

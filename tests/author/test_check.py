@@ -79,6 +79,20 @@ def test_list_describes_each_of_the_bundled_rules(sh):
     assert [name for name, _summary in lines] == list(bundled_rules())
 
 
+def test_list_prints_bundled_rules_to_copy(sh):
+    for name, path in bundled_rules().items():
+        assert sh(f"bee-rules list {name}").out == path.read_text("utf-8")
+
+
+def test_list_offers_the_names_that_there_are(sh):
+    result = sh("bee-rules list shopfy", status=2)
+    assert "shopify" in result.err and result.out == ""
+
+
+def test_list_prints_one_file_at_a_time(sh):
+    assert "either" in sh("bee-rules list auto --makefile", status=2).err
+
+
 def test_the_manual_has_every_verb_and_flag():
     manual = (CHECKOUT / "man/bee-rules.1.rst").read_text("utf-8")
     verbs = build_parser()._subparsers._group_actions[0].choices

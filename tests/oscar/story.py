@@ -88,10 +88,11 @@ class Story:
 
     def log_in(self):
         login = LOGIN.format(url=self.url, email=member.EMAIL)
-        self.terminal.run(f"cat shop.toml - > members.toml <<'END'\n{login}END")
-        self.terminal.run("SHOP_PASSWORD=wrong bee-crawl members.toml", status=3)
+        run, arguments = self.terminal.run, f"--db members.db members.toml {self.url}/"
+        run(f"bee-rules list auto > members.toml && cat >> members.toml <<'END'\n{login}END")
+        run(f"SHOP_PASSWORD=wrong bee-crawl {arguments}", status=3)
         self.terminal.env["SHOP_PASSWORD"] = member.PASSWORD
-        self.harvest(Crawl("members.toml", "members.db", "upc"), member.DISCOUNT)
+        self.harvest(self.automatic._replace(arguments=arguments, database="members.db"), member.DISCOUNT)
 
     def export(self):
         folder, expected = self.terminal.folder, only(self.by_rules.fields, self.truth())
