@@ -205,9 +205,8 @@ def test_the_automatic_miner_counts_a_product_under_several_urls_once(sim, shop)
     assert [change["fields"] for change in sim.changes] == [{"price": [12.9, 9.9]}]
 
 
-def test_history_does_not_grow_with_the_passes(sim, shop, db_name):
-    if sim.db.is_remote:
-        pytest.skip("the size of an SQLite file")
+@pytest.mark.parametrize("db_name", ["sqlite"], indirect=True)
+def test_history_does_not_grow_with_the_passes(sim, shop):
     shop.sends_etags = False
     sim.crawl()
     first_size = sim.db.value("PRAGMA page_count")
