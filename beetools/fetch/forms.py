@@ -13,6 +13,8 @@ from beetools.fetch.messages import Reply, Request
 from beetools.fetch.task_request import FORM_TYPE
 
 _NOT_SENT = ("button", "file", "image", "reset", "submit")
+_TYPED_INTO = ("text", "email", "tel", "password")
+_MOST_NAMES_SHOWN = 10
 
 
 def submission(reply: Reply, values: dict[str, str], encoding: str | None) -> Request:
@@ -75,8 +77,23 @@ def _preset(form: Any) -> Iterator[tuple[str, str]]:
 
 def asks_for_password(reply: Reply, names: Collection[str]) -> bool:
     """Does the page show a password field by one of these names?"""
-    start = reply.body.start()
-    if not re.search(rb"""type\s*=\s*["']?password""", start.lower()):
+    if not re.search(rb"""type\s*=\s*["']?password""", reply.body.start().lower()):
         return False
-    inputs = (attributes for _, attributes in start_tags(start.decode("utf-8", "replace"), "input"))
+    inputs = _tags(reply, "input")
     return any(field.get("type", "").lower() == "password" and field.get("name") in names for field in inputs)
+
+
+def input_names(reply: Reply) -> list[str]:
+    """Of those that a person would fill in."""
+    typed = (field for field in _tags(reply, "input") if field.get("type", "text").lower() in _TYPED_INTO)
+    return list(dict.fromkeys(field["name"] for field in typed if field.get("name")))[:_MOST_NAMES_SHOWN]
+
+
+def links_with(reply: Reply, word: str) -> Iterator[str]:
+    if word.encode() in reply.body.start():
+        hrefs = (link["href"] for link in _tags(reply, "a") if word in link.get("href", ""))
+        yield from filter(None, (resolve(reply.url, href) for href in hrefs))
+
+
+def _tags(reply: Reply, name: str) -> Iterator[dict[str, str]]:
+    return (attributes for _, attributes in start_tags(reply.body.start().decode("utf-8", "replace"), name))

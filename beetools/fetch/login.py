@@ -40,6 +40,7 @@ class FormLogin:
         self._failure: Failure | None = None
         self._failure_holds_until = self._forbidden_counts_from = -math.inf
         self._form_is_a_sign: bool | None = None  # some shops show it to members too
+        self._link_is_a_sign: bool | None = None  # None until a member's page has lacked it
 
     def fetch(self, trip: Trip, request: Request) -> Steps[Reply]:
         def check(following: Request) -> None:
@@ -79,10 +80,21 @@ class FormLogin:
             return False
         if not forms.asks_for_password(reply, self._values):
             self._form_is_a_sign = True
-            return False
+            return self._invites_to_log_in(reply, is_after_new_login)
         if is_after_new_login and self._form_is_a_sign is None:
             self._form_is_a_sign = False
         return self._form_is_a_sign is not False and not is_after_new_login
+
+    def _invites_to_log_in(self, reply: Reply, is_after_new_login: bool) -> bool:
+        """Many shops just show a guest the public prices, and a link to the login page."""
+        if self._link_is_a_sign is False or not any(_page(self._url)[1:]):
+            return False
+        if not any(map(self._is_login_page, forms.links_with(reply, _page(self._url)[1].rpartition("/")[2]))):
+            self._link_is_a_sign = True
+            return False
+        if is_after_new_login:
+            self._link_is_a_sign = False
+        return bool(self._link_is_a_sign)
 
     def _session_after(self, lapsed: int, trip: Trip) -> Steps[int]:
         asked_at = clock()
@@ -141,7 +153,10 @@ class FormLogin:
             raise answer.as_failure()
         if is_back_at_form and (answer.status >= 400 or forms.asks_for_password(answer, self._values)):
             why = "the form came back" if answer.is_success else answer.as_failure().message
-            raise Failure("blocked", f"{why}; {_ADVICE}", may_pass=False)
+            inputs = ", ".join(forms.input_names(form))
+            raise Failure(
+                "blocked", f"{why}; {_ADVICE}{inputs and f' (the page has: {inputs})'}", may_pass=False
+            )
 
 
 def _page(url: str) -> tuple[str, str, frozenset[str]]:

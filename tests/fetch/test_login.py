@@ -10,6 +10,7 @@ from tests.webserver import Answer, moved
 
 FORM = """<form action=/find><input name=q></form><form method=post action=/session>
     <input type=hidden name=csrf value=t0k><input name=user><input type=password name=pw></form>"""
+LINK = '<a href="/login?next=/p">Log in</a>'
 
 
 class Members:
@@ -55,7 +56,9 @@ def test_a_login_keeps_the_delay(fetch, server):
     assert server.paths() == ["/login", "/session", "/welcome", "/p"] and min(gaps(server)) > 0.1
 
 
-@pytest.mark.parametrize("for_guests", [moved("/login?next=/p"), Answer(status=403), "retail price" + FORM])
+@pytest.mark.parametrize(
+    "for_guests", [moved("/login?next=/p"), Answer(status=403), "retail price" + FORM, "retail price" + LINK]
+)
 def test_a_lapsed_session_is_renewed(fetch, server, for_guests):
     shop = Members(server, for_guests, lasts=3)
     pages = fetch(*urls(server, 8), fetcher=shop.rules(), flags="--per-host 1")
@@ -67,6 +70,16 @@ def test_a_wrong_password_is_tried_once_and_no_guest_page_is_passed_on(fetch, se
     pages = fetch(*urls(server, 5), fetcher=shop.rules("wrong"))
     assert outcomes(pages) == ["blocked"] * 5 and shop.logins == 1
     assert "retry_after" not in pages[0]["error"] and fetch.outcome.err.count("cannot log in") == 1
+    assert "q, user, pw" in fetch.outcome.err
+
+
+@pytest.mark.parametrize(("pages_without", "logins"), [(0, 1), (1, 2)])
+def test_a_link_to_the_login_that_members_see_too_is_no_sign(fetch, server, pages_without, logins):
+    shop = Members(server, "trade price" + LINK, lasts=0)
+    addresses = urls(server, 6)
+    server.pages |= {url.removeprefix(server.url): "trade price" for url in addresses[:pages_without]}
+    fetch(*addresses, fetcher=shop.rules(), flags="--per-host 1")
+    assert shop.logins == logins
 
 
 def test_a_login_that_never_holds_is_given_up(fetch, server):
