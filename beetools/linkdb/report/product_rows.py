@@ -46,5 +46,5 @@ def _other_fields(product: Record) -> Iterator[tuple[str, object]]:
             continue
         if type(value) in (int, float) and abs(value) < _LEAST_INEXACT:
             yield shortened(name, _LONGEST_VALUE), value
-        elif 0 < len(text := as_text(value)) <= _LONGEST_VALUE:
+        elif 0 < len(text := as_text(value)) <= _LONGEST_VALUE and not web_url(text.partition(" ")[0]):
             yield shortened(name, _LONGEST_VALUE), shortened(text, _LONGEST_VALUE)
