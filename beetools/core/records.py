@@ -51,6 +51,10 @@ def body_of(page: Record) -> str | None:
     return body.read() if isinstance(body, UnreadBody) else body
 
 
+def has_content(record: Record) -> bool:
+    return record.get("body") is not None and not (record.get("skip") or record.get("error"))
+
+
 def from_line(line: bytes) -> Any:
     """The JSON value on a line, a long last `body` left unread. Raises ValueError."""
     start = line.find(_BODY_KEY) if len(line) > _SHORTEST_UNREAD_BODY and line.endswith(b'"}') else -1

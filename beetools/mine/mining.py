@@ -14,7 +14,7 @@ from beetools.core.errors import BeeError, UsageError
 from beetools.core.page import Page
 from beetools.core.plugins import PluginFailed
 from beetools.core.reach import Reach
-from beetools.core.records import Record, add_problem, jobs_of
+from beetools.core.records import Record, add_problem, has_content, jobs_of
 from beetools.core.time_limit import TimeLimit, TookTooLong
 from beetools.core.urls import site_of
 from beetools.mine.drafts import Draft, plugin_drafts, read_drafts
@@ -143,7 +143,3 @@ class Mining:
         if name in self._hosts:
             return plugin_drafts(self._hosts[name](origin.page))
         return read_drafts(self.miners[name], origin.page, origin.context)
-
-
-def has_content(record: Record) -> bool:
-    return record.get("body") is not None and not (record.get("skip") or record.get("error"))

@@ -9,7 +9,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from beetools.core.errors import BeeError
-from beetools.core.records import Record, add_problem, jobs_of
+from beetools.core.records import Record, add_problem, has_content, jobs_of
 from beetools.core.time_limit import TimeLimit, TookTooLong
 from beetools.rules.model import Rules
 from beetools.rules.spelling import unknown
@@ -164,10 +164,6 @@ class Seeking:
             own = targets[request].keys
             task = with_jobs(with_own_keys(keys, own), self._rules) if own else plain
             yield request, {"url": request[0], **task}
-
-
-def has_content(record: Record) -> bool:
-    return record.get("body") is not None and not (record.get("error") or record.get("skip"))
 
 
 def annotate(record: Record, outcome: Outcome | None) -> None:
