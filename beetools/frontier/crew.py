@@ -31,7 +31,7 @@ class Crew:
         self._db = db
         self.me = Worker("", f"{os.uname().nodename}:{os.getpid()}", follows, 0)
         self.others: list[Worker] = []
-        self._roll_called_at = 0.0
+        self._roll_called_at = self._back_since = 0.0
         self._slots: tuple[set[str], list[int]] = set(), []
 
     def check_in(self, queue: Queue) -> None:
@@ -50,6 +50,8 @@ class Crew:
 
     def _enrol(self, now: float) -> None:
         """Anew after a lost connection too: a lease whose commit went unanswered must end with its token."""
+        if self.me.token and self._db.is_remote:
+            self._back_since = now
         self.me = Worker(secrets.token_hex(6), self.me.name, self.me.follows, now)
         if self.me.follows:
             self._db.attend(self.me.token)
@@ -61,7 +63,7 @@ class Crew:
             self._db.execute("UPDATE workers SET seen_at = ? WHERE token = ?", now, self.me.token)
 
     def _look_after(self, worker: Worker, queue: Queue) -> None:
-        if is_alive(self._db, worker, queue.now):
+        if is_alive(self._db, worker, queue.now) or self._may_be_on_its_way_back(worker, queue.now):
             return
         if worker.missed_at is None:
             worker.missed_at = queue.now
@@ -75,6 +77,11 @@ class Crew:
         if len(quiet) == len(hosts):
             self._db.execute("DELETE FROM workers WHERE token = ?", worker.token)
         queue.save()
+
+    def _may_be_on_its_way_back(self, worker: Worker, now: float) -> bool:
+        """An outage that cut us off cut it off too, so its absence is no sign that it stopped fetching."""
+        is_expected = worker.missed_at is None and worker.name != self.me.name
+        return is_expected and worker.seen_at < self._back_since and now <= worker.seen_at + LONGEST_SILENCE
 
     def _is_quiet(self, queue: Queue, name: str, token: str, missed_at: float) -> bool:
         """A shared host that another has leased from since will never be quiet, and need not be."""

@@ -1,0 +1,48 @@
+"""Who keeps which leases when a connection to PostgreSQL ends, on a clock that the test moves."""
+
+import pytest
+
+from beetools.db.opening import open_database
+from beetools.frontier.crew import LONGEST_SILENCE, START_WITHIN, Crew
+from beetools.frontier.leasing import Leasing
+
+
+@pytest.fixture
+def db_name(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture
+def other_db(db_name, sim):
+    """The connection of another worker, which holds the only task."""
+    sim.seed()
+    with open_database(db_name, may_create=False) as db:
+        db.now = sim.db.now
+        crew = Crew(db, follows=True)
+        crew.me.name = "elsewhere:1"
+        assert db.transact(lambda: Leasing(db, crew, None, shares_hosts=False).turn(1, None)).tasks
+        assert not sim.pop()
+        yield db
+
+
+def seconds_until_a_task_comes(sim):
+    return next(seconds for seconds in range(1, 60) if sim.pop())
+
+
+def test_a_worker_that_alone_lost_its_connection_is_dead(sim, other_db):
+    other_db.close()
+    assert seconds_until_a_task_comes(sim) < START_WITHIN / 2
+
+
+def test_a_worker_that_is_slow_to_get_back_keeps_its_hosts_while_it_may_still_fetch(sim, other_db, postgres):
+    postgres.stop()
+    postgres.start()
+    assert START_WITHIN < seconds_until_a_task_comes(sim) < LONGEST_SILENCE + 5
+
+
+def test_a_worker_that_is_back_does_not_wait_for_its_old_self(sim, postgres):
+    sim.seed()
+    assert sim.pop()
+    postgres.stop()
+    postgres.start()
+    assert seconds_until_a_task_comes(sim) < START_WITHIN / 2
