@@ -1,10 +1,16 @@
 """A real HTTP server on loopback whose answers a test scripts, and which remembers every request."""
 
 import contextlib
+import socket
+import struct
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
+
+SO_TIMESTAMP = 29  # on Linux; the socket module lacks the name
 
 
 @dataclass
@@ -49,6 +55,9 @@ class WebServer(ThreadingHTTPServer):
 
     def __init__(self, address="127.0.0.1", port=0, tls=None):
         super().__init__((address, port), Handler)
+        self.has_stamps = sys.platform == "linux" and not tls
+        if self.has_stamps:
+            self.socket.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMP, 1)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         self.url = f"{'https' if tls else 'http'}://{address}:{self.server_port}"
@@ -68,6 +77,10 @@ class WebServer(ThreadingHTTPServer):
 
     def paths(self, prefix="/"):
         return [visit.path for visit in self.visits(prefix)]
+
+    def gaps(self):
+        """The seconds from each visit to the next."""
+        return [later - earlier for earlier, later in pairwise(sorted(visit.at for visit in self.visits()))]
 
     def answer_for(self, visit):
         with self._counted(visit):
@@ -104,9 +117,19 @@ class Handler(BaseHTTPRequestHandler):
         with contextlib.suppress(OSError):  # tests kill clients in mid-request
             super().handle()
 
+    def handle_one_request(self):
+        """The kernel tells when a request came. By our own clock, a stall here would look like a burst."""
+        self.arrived_at = None
+        if self.server.has_stamps:
+            for _, _, stamp in self.connection.recvmsg(1, 64, socket.MSG_PEEK)[1]:
+                seconds, microseconds = struct.unpack("ll", stamp)
+                self.arrived_at = seconds + microseconds / 1e6
+        super().handle_one_request()
+
     def respond(self):
+        at = self.arrived_at or time.time()
         sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-        answer = self.server.answer_for(Visit(self.command, self.path, self.headers, sent, time.monotonic()))
+        answer = self.server.answer_for(Visit(self.command, self.path, self.headers, sent, at))
         body = answer.body.encode() if isinstance(answer.body, str) else answer.body
         self.close_connection = self.close_connection or answer.chunks is not None
         framing = {"Content-Length": len(body)} if answer.chunks is None else {"Connection": "close"}

@@ -1,7 +1,6 @@
 """Several workers on one PostgreSQL server."""
 
 import signal
-from itertools import pairwise
 
 import pytest
 
@@ -30,7 +29,7 @@ class Cluster:
         feed = self._sh('bee-linkdb changes --after 0 "$DB"').records
         assert len(feed) == len({change["url"] for change in feed}) == SIZE * len(self.shops)
         for shop in self.shops:
-            assert min(b.at - a.at for a, b in pairwise(shop.server.visits())) > DELAY / 3
+            assert min(shop.server.gaps()) > DELAY / 3
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """What the tests of bee-fetch look at."""
 
-from itertools import pairwise
-
 from tests.webserver import Answer
 
 
@@ -15,10 +13,6 @@ def outcomes(pages):
 
 def urls(server, count):
     return [f"{server.url}/{n}" for n in range(count)]
-
-
-def gaps(server):
-    return [later.at - earlier.at for earlier, later in pairwise(server.visits())]
 
 
 def robots_txt(text):

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from beetools.fetch.cookies import Cookies
-from tests.fetch.pages import gaps, outcome, outcomes, urls
+from tests.fetch.pages import outcome, outcomes, urls
 from tests.webserver import Answer, moved
 
 SECRETS = 'auth = ["ann", "hunter2"]\nheaders = { X-Shop = "k3y" }'
@@ -75,7 +75,7 @@ def test_a_digest_challenge_is_answered_once_and_after_the_delay(fetch, server):
     assert outcomes(
         fetch(*urls(server, 2), fetcher=f"{SECRETS}\nrobots = false\ndelay = 0.2\nper_host = 1")
     ) == [200, 200]
-    assert server.paths() == ["/0", "/0", "/1"] and min(gaps(server)) > 0.1
+    assert server.paths() == ["/0", "/0", "/1"] and min(server.gaps()) > 0.1
     assert outcome(*fetch(server.url, fetcher='auth = ["ann", "wrong"]')) == "http"
 
 

@@ -5,7 +5,7 @@ import pytest
 from beetools.fetch.body import Body
 from beetools.fetch.forms import submission
 from beetools.fetch.messages import Reply
-from tests.fetch.pages import gaps, outcome, outcomes, robots_txt, urls
+from tests.fetch.pages import outcome, outcomes, robots_txt, urls
 from tests.webserver import Answer, moved
 
 FORM = """<form action=/find><input name=q></form><form method=post action=/session>
@@ -53,7 +53,7 @@ def test_one_login_serves_all_tasks_and_leaks_nothing(sh, fetch, server):
 
 def test_a_login_keeps_the_delay(fetch, server):
     fetch(f"{server.url}/p", fetcher=Members(server, FORM).rules(), flags="--delay 0.2")
-    assert server.paths() == ["/login", "/session", "/welcome", "/p"] and min(gaps(server)) > 0.1
+    assert server.paths() == ["/login", "/session", "/welcome", "/p"] and min(server.gaps()) > 0.1
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from email.utils import formatdate
 
 import pytest
 
-from tests.fetch.pages import gaps, outcome, outcomes, robots_txt, urls
+from tests.fetch.pages import outcome, outcomes, robots_txt, urls
 from tests.shell import records_in, wait_until
 from tests.webserver import Answer, moved, one_by_one
 
@@ -17,7 +17,7 @@ def test_the_delay_holds_in_input_order_and_for_redirects(fetch, server):
     server.pages["/1"] = moved("/moved")
     fetch(*urls(server, 4), flags="--delay 0.25")
     assert server.paths() == ["/0", "/1", "/moved", "/2", "/3"]
-    assert min(gaps(server)) > 0.15
+    assert min(server.gaps()) > 0.15
 
 
 def test_robots_txt_and_a_refused_url_cost_no_delay(fetch, server):
@@ -31,7 +31,7 @@ def test_a_redirect_waits_for_its_turn_at_the_other_host(fetch, server, new_serv
     server.otherwise = moved(f"{other.url}/there")
     other.pages["/robots.txt"] = robots_txt("User-agent: *\nCrawl-delay: 0.25")
     fetch(*urls(server, 3), f"{other.url}/own", top='hosts = ["127.0.0.1"]')
-    assert len(other.visits()) == 4 and min(gaps(other)) > 0.15
+    assert len(other.visits()) == 4 and min(other.gaps()) > 0.15
 
 
 @pytest.mark.parametrize("limit", [3, 64, 150])
@@ -75,7 +75,7 @@ def test_a_short_retry_after_pauses_the_whole_host(fetch, server, as_date):
     headers = {"Retry-After": formatdate(1e9 + 1, usegmt=True), "Date": formatdate(1e9, usegmt=True)}
     server.pages["/0"] = Answer(status=429, headers=headers if as_date else {"Retry-After": "1"})
     busy, _ = fetch(*urls(server, 2), flags="--per-host 1")
-    assert gaps(server)[0] > 0.95
+    assert server.gaps()[0] > 0.95
     assert busy["error"]["retry_after"] == 1 and 0 < busy["pace"]["pause"] <= 1
 
 
@@ -91,12 +91,12 @@ def test_refusals_slow_a_host_down_and_it_recovers(fetch, server):
     server.otherwise = one_by_one(Answer(status=429), Answer(status=429), "fine")
     pages = fetch(*urls(server, 20), flags="--per-host 1")
     assert [page["pace"].get("slowdown") for page in (*pages[:3], pages[-1])] == [0.1, 0.2, 0.16, None]
-    assert gaps(server)[1] > 0.15
+    assert server.gaps()[1] > 0.15
 
 
 def test_a_slow_down_that_was_earned_earlier_is_adopted(fetch, server):
     fetch(*({"url": url, "pace": {"slowdown": 0.4}} for url in urls(server, 2)))
-    assert gaps(server)[0] > 0.2
+    assert server.gaps()[0] > 0.2
 
 
 def test_a_task_that_cannot_start_in_time_is_handed_back(fetch, server):

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.fetch.pages import gaps, outcome, outcomes, robots_txt
+from tests.fetch.pages import outcome, outcomes, robots_txt
 from tests.webserver import Answer, moved
 
 pytestmark = pytest.mark.skipif(
@@ -24,7 +24,7 @@ def test_scripts_run_at_the_hosts_pace_and_the_result_replays(fetch, server):
     pages = fetch(f"{server.url}/0", f"{server.url}/1", fetcher=rules, flags="--warc w.gz")
     assert all('<p class="price">7,25 €</p>' in page["body"] for page in pages)
     assert server.paths() == ["/0", "/app.js", "/api", "/v2", "/1", "/0", "/api", "/v2"]
-    assert min(gaps(server)) > 0.1
+    assert min(server.gaps()) > 0.1
     (again,) = fetch(f"{server.url}/1", fetcher=rules, flags="--replay w.gz")
     assert (again["body"], again["final_url"], len(server.visits())) == (
         pages[1]["body"],

@@ -8,7 +8,7 @@ from beetools.fetch.body import Body
 from beetools.fetch.failure import Failure
 from beetools.fetch.jobs import Job, Turn, clock
 from beetools.fetch.messages import Reply
-from tests.fetch.pages import gaps, outcome, outcomes, robots_txt, urls
+from tests.fetch.pages import outcome, outcomes, robots_txt, urls
 from tests.webserver import Answer, moved, one_by_one
 
 CLOSED_0 = "User-agent: *\nDisallow: /0"
@@ -95,7 +95,7 @@ def test_robots_false_asks_for_no_robots_txt(fetch, server):
 def test_crawl_delay_holds_and_is_reported(fetch, server):
     server.pages["/robots.txt"] = robots_txt("User-agent: *\nCrawl-delay: 0.3")
     pages = fetch(*urls(server, 3), fetcher="per_host = 8")
-    assert min(gaps(server)) > 0.2 and pages[0]["pace"] == {"delay": 0.3, "per_host": 8}
+    assert min(server.gaps()) > 0.2 and pages[0]["pace"] == {"delay": 0.3, "per_host": 8}
 
 
 @pytest.mark.parametrize(
