@@ -12,7 +12,6 @@ from beetools.author.search.place import Place
 from beetools.author.search.wanted import FORMER_WORDS, Wanted, is_number, words_in
 from beetools.core.currencies import has_amount
 from beetools.mine.auto import roles
-from beetools.mine.auto.evidence import Evidence
 from beetools.mine.drafts import findings_on
 from beetools.rules.model import Reading
 
@@ -64,11 +63,10 @@ def cost_of(holder: Holder, wanted: Wanted, place: Place) -> float:
 
 def is_in_a_card(element: _Element | None, place: Place) -> bool:
     """A product's page recommends others, which may share its price or stock by chance."""
-    page = place.page
-    if element is None or place.node is not None or not findings_on(page).fields:
+    if element is None or place.node is not None:
         return False
-    outline = page.remember("outline", lambda: Evidence(page).outline)
-    return element in outline.position and outline.in_card(element)
+    outline = findings_on(place.page).outline
+    return outline is not None and element in outline.position and outline.in_card(element)
 
 
 def _is_order_quantity(holder: Holder, wanted: Wanted) -> bool:

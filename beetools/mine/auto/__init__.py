@@ -8,6 +8,7 @@ from typing import Any
 from beetools.core.page import Page
 from beetools.mine.auto.evidence import Evidence
 from beetools.mine.auto.fields import FIELDS, found_fields
+from beetools.mine.auto.outline import Outline
 from beetools.mine.auto.verdict import verdict
 
 __all__ = ["FIELDS", "Findings", "find_product"]
@@ -18,6 +19,7 @@ class Findings:
     fields: dict[str, Any] | None  # None when the page is not a product's page
     sources: dict[str, str] = field(default_factory=dict)  # where each value that is not None came from
     reason: str = ""  # why the page was or was not taken for a product's page
+    outline: Outline | None = field(default=None, compare=False, repr=False)  # of a product's page
 
 
 def find_product(page: Page) -> Findings:
@@ -27,4 +29,5 @@ def find_product(page: Page) -> Findings:
         return Findings(None, reason=reason)
     found = {name: value for name, value in found_fields(evidence).items() if value}
     values = {name: found[name][0] if name in found else None for name in FIELDS}
-    return Findings(values, {name: found[name][1] for name in FIELDS if name in found}, reason)
+    sources = {name: found[name][1] for name in FIELDS if name in found}
+    return Findings(values, sources, reason, evidence.outline)
