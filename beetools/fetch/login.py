@@ -32,7 +32,10 @@ class FormLogin:
         self._url = without_credentials(resolve(None, login.url) or login.url)
         self._values = login.form
         self._read = read
-        self._pages = {_page(self._url)}
+        _, path, query = page = _page(self._url)
+        self._pages = {page}
+        # What each link to the login page holds. None for the home page, which members link to as well.
+        self._link_word = path.rpartition("/")[2] if path or query else None
         self._lock = threading.Lock()
         self._session = 0  # counts the logins
         self._has_worked = False
@@ -87,9 +90,9 @@ class FormLogin:
 
     def _invites_to_log_in(self, reply: Reply, is_after_new_login: bool) -> bool:
         """Many shops just show a guest the public prices, and a link to the login page."""
-        if self._link_is_a_sign is False or not any(_page(self._url)[1:]):
+        if self._link_is_a_sign is False or self._link_word is None:
             return False
-        if not any(map(self._is_login_page, forms.links_with(reply, _page(self._url)[1].rpartition("/")[2]))):
+        if not any(map(self._is_login_page, forms.links_with(reply, self._link_word))):
             self._link_is_a_sign = True
             return False
         if is_after_new_login:
