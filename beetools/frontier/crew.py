@@ -23,7 +23,11 @@ def is_alive(db: Database, worker: Worker, now: float) -> bool:
         return False
     if not worker.follows:
         return now < worker.seen_at + PLAIN_LEASE_SECONDS
-    return db.is_present(worker.token) and not (db.is_remote and now > worker.seen_at + LONGEST_SILENCE)
+    return db.is_present(worker.token) and not (db.is_remote and _is_silent(worker, now))
+
+
+def _is_silent(worker: Worker, now: float) -> bool:
+    return now > worker.seen_at + LONGEST_SILENCE
 
 
 class Crew:
@@ -81,7 +85,7 @@ class Crew:
     def _may_be_on_its_way_back(self, worker: Worker, now: float) -> bool:
         """An outage that cut us off cut it off too, so its absence is no sign that it stopped fetching."""
         is_expected = worker.missed_at is None and worker.name != self.me.name
-        return is_expected and worker.seen_at < self._back_since and now <= worker.seen_at + LONGEST_SILENCE
+        return is_expected and worker.seen_at < self._back_since and not _is_silent(worker, now)
 
     def _is_quiet(self, queue: Queue, name: str, token: str, missed_at: float) -> bool:
         """A shared host that another has leased from since will never be quiet, and need not be."""
