@@ -4,10 +4,10 @@ import argparse
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from beetools.author import checking
-from beetools.core.cli import Parser, printable, run
+from beetools.core.cli import Parser, printable, run, verbs_of
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
 from beetools.core.json_text import without_surrogates
 from beetools.core.jsonl import Output
@@ -25,13 +25,7 @@ def build_parser() -> Parser:
         description="Check, draft and mend rules.",
         epilog="example: bee-fetch https://shop.example/p/7 | bee-rules learn name='Tin mug' price=12.9",
     )
-    verbs = parser.add_subparsers(metavar="VERB", required=True, parser_class=Parser)
-
-    def add(name: str, work: Callable[[argparse.Namespace], int], summary: str) -> Parser:
-        verb = verbs.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        verb.set_defaults(run=work)
-        return verb
-
+    add = verbs_of(parser)
     check = add("check", _check, "load rules and their plug-ins, and say what they hold")
     check.add_argument("names", nargs="*", metavar="RULES", help="files or bundled names (default: -r)")
     listing = add("list", _list, "name the bundled rules, or print one")

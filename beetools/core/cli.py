@@ -63,13 +63,14 @@ class Parser(argparse.ArgumentParser):
             self._intermixing = False
 
 
-def database_verbs(parser: Parser) -> Callable[..., Parser]:
-    """Gives the function that adds a verb whose first argument is the database."""
+def verbs_of(parser: Parser, *, take_database: bool = False) -> Callable[..., Parser]:
+    """Gives the function that adds a verb."""
     verbs = parser.add_subparsers(metavar="VERB", required=True, parser_class=Parser)
 
     def add(name: str, run: Callable[[argparse.Namespace], int], summary: str, **defaults: int) -> Parser:
         verb = verbs.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        verb.add_argument("db", metavar="DB", help="an SQLite file or a postgresql:// URL")
+        if take_database:
+            verb.add_argument("db", metavar="DB", help="an SQLite file or a postgresql:// URL")
         verb.set_defaults(run=run, **defaults)
         return verb
 

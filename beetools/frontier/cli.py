@@ -26,7 +26,7 @@ Upkeep = Callable[[Database, re.Pattern[str]], int]
 
 def build_parser() -> cli.Parser:
     parser = cli.Parser(prog="bee-frontier", description="Keep the queue of a crawl.")
-    verb = cli.database_verbs(parser)
+    verb = cli.verbs_of(parser, take_database=True)
 
     add = verb("seed", _seed, "go on with the open pass, or open one with what is due").add_argument
     add("urls", nargs="*", metavar="URL", help="seeds in place of the rules' own")

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 def build_parser() -> cli.Parser:
     parser = cli.Parser(prog="bee-linkdb", description="Keep the history of a crawl, and report on it.")
-    verb = cli.database_verbs(parser)
+    verb = cli.verbs_of(parser, take_database=True)
     verb("record", _record, "store pages, and write them without their body", status_if_closed=INCOMPLETE)
     add = (
         verb("products", _products, "write the catalogue as it stands")
