@@ -3,6 +3,8 @@
 import math
 import re
 
+PLAIN_DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+
 _NUMBER = re.compile(
     r"""(?x) (?P<minus>(?<![\w-])[-−])?
     (?P<digits> (?: \d{1,3} (?:[ '’]\d{3}(?!\d))+ | \d+ | (?<![\w.])(?=\.\d) ) (?:[.,]\d+)* )"""

@@ -8,12 +8,12 @@ import unicodedata
 from typing import NamedTuple
 
 from beetools.core.currencies import THREE_DECIMALS, is_sign, read_currency, sign_pattern
+from beetools.core.numbers import PLAIN_DECIMAL
 from beetools.core.price_markup import price_text
 
 __all__ = ["price_text", "read_currency", "read_decimal", "read_price"]
 
 _SIMPLE = re.compile(r"\s*[$£€]?\s?([0-9]{1,9})(?:[.,]([0-9]{2}))?\s?[$£€]?\s*")
-_PLAIN_DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _LONGEST_TEXT = 5000
 
 _MARKS = {ord(c): "'" for c in "’‘ʼ`´′"} | {0x66B: ".", 0x66C: ",", 0x60C: ",", 0x2212: "-"}
@@ -53,7 +53,7 @@ def read_decimal(value: object) -> float | None:
     """A price meant for machines (JSON, `content=`), where "39.000" is 39."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
-    if isinstance(value, str) and not _PLAIN_DECIMAL.fullmatch(value.strip()):
+    if isinstance(value, str) and not PLAIN_DECIMAL.fullmatch(value.strip()):
         return read_price(value)
     try:
         return _finite(float(value))

@@ -12,6 +12,7 @@ from beetools.core.errors import BadRecord
 
 Record = dict[str, Any]
 
+JOBS = ("seekers", "miners")
 REFUSALS = ("robots", "off_site", "content_type", "bad_url")
 
 _BODY_KEY = b',"body":"'

@@ -6,15 +6,12 @@ import re
 from typing import Any
 
 from beetools.core import json_text
-from beetools.core.numbers import in_major_units, read_number
+from beetools.core.numbers import PLAIN_DECIMAL, in_major_units, read_number
 from beetools.core.page import Page
 from beetools.core.text import folded
-from beetools.rules.model import Reading
-
-NUMBER_TYPES = ("price", "float", "int")
+from beetools.rules.model import NUMBER_TYPES, Reading
 
 _NO = frozenset(("false", "no", "n", "off", "0", "0.0", "none", "null", "nein", "non"))
-_PLAIN_DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _AMBIGUOUS = re.compile(r"\d[.,]\d{3}(?!\d)")
 
 
@@ -63,7 +60,7 @@ def _number(value: Any, reading: Reading, is_plain: bool) -> float | None:
 def _number_in(text: str, reading: Reading, is_plain: bool) -> float | None:
     # "12.90" has one reading, whatever the rules say of the decimal mark.
     decimal = reading.decimal if reading.decimal and _AMBIGUOUS.search(text) else None
-    if is_plain and not decimal and not text.isdecimal() and _PLAIN_DECIMAL.fullmatch(text):
+    if is_plain and not decimal and not text.isdecimal() and PLAIN_DECIMAL.fullmatch(text):
         return float(text) if abs(float(text)) < float("inf") else None
     if reading.type != "price":
         return read_number(text, decimal, is_count=reading.type == "int")

@@ -13,8 +13,8 @@ from beetools.core import json_text
 from beetools.core.page import Page
 from beetools.core.products import has_value
 from beetools.core.text import folded, visible_text
-from beetools.core.value_types import NUMBER_TYPES, as_text, typed
-from beetools.rules.model import Reading
+from beetools.core.value_types import as_text, typed
+from beetools.rules.model import NUMBER_TYPES, Reading
 
 _MARKUP = re.compile(r"</[a-zA-Z]\w*>|<br\s*/?>|&(?:[a-zA-Z]\w{1,9}|#\d+|#[xX][0-9a-fA-F]+);")
 _CONTENT_ATTRIBUTE = re.compile(r"@content\s*(?:\)|\||$)|::attr\(\W?content\W?\)")

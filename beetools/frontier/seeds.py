@@ -10,10 +10,10 @@ from typing import IO
 from beetools.core import json_text
 from beetools.core.errors import BadRecord, UsageError
 from beetools.core.jsonl import STDIN, Input
-from beetools.core.records import Record, check_task, jobs_of
+from beetools.core.records import JOBS, Record, check_task, jobs_of
 from beetools.core.urls import without_noise
 from beetools.frontier.seed_list import is_table, read_table
-from beetools.frontier.specs import JOBS, queueable
+from beetools.frontier.specs import queueable
 from beetools.rules.model import Rules
 from beetools.rules.spelling import unknown
 

@@ -2,11 +2,9 @@
 
 from beetools.core import json_text
 from beetools.core.errors import BadRecord
-from beetools.core.records import Record, check_task, jobs_of, request_variant
+from beetools.core.records import JOBS, Record, check_task, jobs_of, request_variant
 from beetools.core.urls import LONGEST_URL, host_of, normalise
 from beetools.frontier.rows import Task
-
-JOBS = ("seekers", "miners")
 
 Identity = tuple[str, str]
 

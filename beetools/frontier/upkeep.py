@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 
 from beetools.core import json_text
 from beetools.core.durations import timestamp
-from beetools.core.records import Record, jobs_of
+from beetools.core.records import JOBS, Record, jobs_of
 from beetools.db.database import CHUNK, Database
 from beetools.frontier.passes import in_a_pass, latest_pass
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import FAILED, LEASED, PENDING, TASKS, Task
-from beetools.frontier.specs import JOBS, as_record
+from beetools.frontier.specs import as_record
 from beetools.rules.model import Rules
 
 log = logging.getLogger(__name__)

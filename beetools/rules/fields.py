@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from beetools.rules.model import Field, Fields, Reading, Source
+from beetools.rules.model import NUMBER_TYPES, Field, Fields, Reading, Source
 from beetools.rules.setting import Readers, Setting, read_each
 from beetools.rules.spelling import unknown
 
 TYPES = ("text", "price", "currency", "int", "float", "bool", "url", "html")
 
-_NUMBER_TYPES = ("price", "float", "int")
 _PLACEHOLDER = re.compile(r"\{\{|\{([^{}]*)\}")
 
 
@@ -104,7 +103,7 @@ def _check_combination(setting: Setting, table: Collection[str], reading: Readin
     setting.needs("each", "fields")
     setting.needs("fields", "each")
     for key in ("decimal", "minor_unit"):
-        if key in table and reading.type not in _NUMBER_TYPES:
+        if key in table and reading.type not in NUMBER_TYPES:
             setting.refuse(f'"{key}" needs type = "price", "float" or "int"')
     if not in_row:
         setting.needs("attr", "css", "xpath")

@@ -12,6 +12,7 @@ from beetools.core.records import Record
 from beetools.core.scope import Scope
 
 DEFAULT_FETCHER = "default"
+NUMBER_TYPES = ("price", "float", "int")
 
 
 @dataclass

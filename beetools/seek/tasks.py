@@ -1,13 +1,12 @@
 """The task that a link becomes: what its rule says, and what it inherits from its page."""
 
-from beetools.core.records import Record, jobs_of, page_url, read_interval
+from beetools.core.records import JOBS, Record, jobs_of, page_url, read_interval
 from beetools.core.scope import seed_site
 from beetools.core.urls import without_credentials
 from beetools.rules.model import Rules, SeekerRule
 from beetools.rules.tasks import USERS_PREFIX
 
 _SETTINGS = ("fetcher", "priority", "revisit_interval")
-_JOBS = ("seekers", "miners")
 _KEPT_FROM_PLUGINS = ("url", "hop", "seed_site", "lease", "attempt", "validators", "body", "status", "error")
 
 
@@ -26,8 +25,8 @@ def inheritance(page: Record) -> Record:
 
 def rule_keys(rule: SeekerRule, page: Record) -> Record:
     """A next page repeats its task, but for what the rule spells out."""
-    keys = {key: page[key] for key in (*_JOBS, *_SETTINGS) if rule.next_page and page.get(key) is not None}
-    return keys | {key: getattr(rule, key) for key in (*_JOBS, *_SETTINGS) if key in rule.given}
+    keys = {key: page[key] for key in (*JOBS, *_SETTINGS) if rule.next_page and page.get(key) is not None}
+    return keys | {key: getattr(rule, key) for key in (*JOBS, *_SETTINGS) if key in rule.given}
 
 
 def plugin_keys(item: Record) -> Record:
@@ -54,13 +53,13 @@ def with_jobs(task: Record, rules: Rules) -> Record:
     """Both lists spelt out: a task that names neither gets all."""
     if jobs_of(task, "seekers") is None:
         return task | {"seekers": list(rules.seekers), "miners": list(rules.miners)}
-    return task | {kind: task.get(kind) or [] for kind in _JOBS}
+    return task | {kind: task.get(kind) or [] for kind in JOBS}
 
 
 def merged(first: Record, second: Record) -> Record:
     """One task for a link that two rules take: all the jobs, the higher priority, the sooner revisit."""
     task = first | {key: value for key, value in second.items() if key not in first}
-    for kind in _JOBS:
+    for kind in JOBS:
         task[kind] = list(dict.fromkeys(first[kind] + second[kind]))
     if "priority" in first and "priority" in second:
         task["priority"] = max(first["priority"], second["priority"])
