@@ -6,10 +6,11 @@ import itertools
 import os
 import pwd
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
+
+from tests.shell import free_ports
 
 
 def server_programs():
@@ -28,8 +29,7 @@ class PostgresServer:
             nobody = pwd.getpwnam("nobody")
             self._as_owner = {"user": nobody.pw_uid, "group": nobody.pw_gid}
             os.chown(self._folder, nobody.pw_uid, nobody.pw_gid)
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            self.port = spare.getsockname()[1]
+        (self.port,) = free_ports(1)
         self.url = f"postgresql://bee:honeycomb@127.0.0.1:{self.port}"
 
     def __enter__(self):

@@ -3,11 +3,12 @@
 import contextlib
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+
+from tests.shell import free_ports
 
 _CONFIGURATION = """
 {user} daemon off; pid nginx.pid;
@@ -35,7 +36,7 @@ def nginx_program():
 @contextlib.contextmanager
 def serving(root, hosts=1, latency_ms=0, log=None):
     """Gives an origin for each host. They differ in their port, which makes them hosts of their own."""
-    ports = _free_ports(hosts)
+    ports = free_ports(hosts)
     with tempfile.TemporaryDirectory() as prefix:
         configuration = _CONFIGURATION.format(
             user="user root;" if os.geteuid() == 0 else "",
@@ -61,9 +62,3 @@ def requests_in(log):
     """The time, port and status of each request for a page."""
     rows = (line.split() for line in log.read_text().splitlines())
     return [(float(at), port, int(status)) for at, port, status, path in rows if path != "/robots.txt"]
-
-
-def _free_ports(count):
-    with contextlib.ExitStack() as held:
-        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [each.getsockname()[1] for each in sockets]

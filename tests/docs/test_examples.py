@@ -1,22 +1,22 @@
 """The examples of the README and of bee(7) are run in their order, against the demo shop."""
 
 import re
-import textwrap
 
 import pytest
 
 from tests.demo.shop import DemoShop
+from tests.manual import examples_in, man_page
 from tests.shell import CHECKOUT, wait_until
 from tests.webserver import Answer, moved
 
 README = (CHECKOUT / "README.md").read_text("utf-8")
-GUIDE = (CHECKOUT / "man/bee.7.rst").read_text("utf-8")
+GUIDE = man_page("bee.7")
 LOGIN_FORM = '<form method="post"><input name="user"><input type="password" name="password"></form>'
 
 
 def examples_between(start, end):
     text = GUIDE[GUIDE.index(f"\n{start}\n") : GUIDE.index(f"\n{end}\n")]
-    return [textwrap.dedent(block) for block in re.findall(r"::\n\n((?:    .*\n|\n)+)", text)]
+    return examples_in(text)
 
 
 @pytest.fixture

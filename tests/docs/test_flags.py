@@ -2,15 +2,10 @@ import re
 
 import pytest
 
+from tests.manual import man_page, terms_in
 from tests.shell import CHECKOUT
 
 COMMANDS = sorted(path.name for path in (CHECKOUT / "bin").glob("bee-*"))
-
-
-def terms_in(page):
-    """What the definition lists of a man page define."""
-    lines = re.findall(r"(?m)^``.*(?=\n    )", (CHECKOUT / f"man/{page}.rst").read_text("utf-8"))
-    return {term for line in lines for term in re.findall("``(.+?)``", line)}
 
 
 def flags_in(sh, command):
@@ -24,8 +19,9 @@ def flags_in(sh, command):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_s_manual_has_examples_and_every_verb_and_flag(sh, command):
     flags, verbs = flags_in(sh, command)
-    manual, defined = (CHECKOUT / f"man/{command}.1.rst").read_text("utf-8"), terms_in(f"{command}.1")
-    assert flags - terms_in("bee.7") == {term for term in defined if term.startswith("--")}
+    manual = man_page(f"{command}.1")
+    defined = terms_in(manual)
+    assert flags - terms_in(man_page("bee.7")) == {term for term in defined if term.startswith("--")}
     assert [verb for verb in verbs if not re.search(rf"``({command} )?{verb}``", manual)] == []
     assert "\nEXAMPLES\n" in manual
 
@@ -48,7 +44,7 @@ def test_the_records_manual_defines_every_key_of_a_crawl(sh, shop):
         bee-mine -a | tee pages | bee-linkdb record shop.db | tee recorded |
         bee-frontier push shop.db > /dev/null"""
     records = sh(f"{pipeline} && cat pages recorded && bee-linkdb changes shop.db").records
-    assert {key for record in records for key in record} <= terms_in("bee-records.5")
+    assert {key for record in records for key in record} <= terms_in(man_page("bee-records.5"))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 
-from tests.shell import CHECKOUT, wait_until
+from tests.shell import CHECKOUT, free_ports, wait_until
 
 PACKAGES = ["django-oscar[sorl-thumbnail]==4.2.*", "whoosh"]
 
@@ -36,8 +36,7 @@ class OscarShop:
     @contextlib.contextmanager
     def serving(self):
         """Gives the shop's address."""
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        (port,) = free_ports(1)
         command = [self._python, "-m", "django", "runserver", "--noreload", f"127.0.0.1:{port}"]
         with open(self.folder / "server.log", "wb") as log:
             server = subprocess.Popen(command, cwd=self.folder, env=self._env, stdout=log, stderr=log)

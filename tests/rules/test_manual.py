@@ -1,5 +1,4 @@
 import re
-import textwrap
 from pathlib import Path
 
 import pytest
@@ -12,19 +11,13 @@ from beetools.rules.load import TOP_KEYS, rules_from_text
 from beetools.rules.miners import MINER_KEYS
 from beetools.rules.seekers import SEEKER_KEYS
 from beetools.rules.tasks import SEED_KEYS
+from tests.manual import examples_in, man_page, terms_in
 from tests.shell import CHECKOUT
 
-MANUAL = (CHECKOUT / "man/bee-rules.5.rst").read_text("utf-8")
+MANUAL = man_page("bee-rules.5")
 _PARTS = re.split(r"(?m)^([A-Z -]+)\n=+$", MANUAL)
 SECTIONS = dict(zip(_PARTS[1::2], _PARTS[2::2], strict=True))
-EXAMPLES = re.findall(r"::\n\n((?:    .*\n|\n)+)", MANUAL)
-
-
-def terms_in(text):
-    """What a definition list defines."""
-    return {
-        name for line in re.findall(r"(?m)^``.*(?=\n    )", text) for name in re.findall("``(.+?)``", line)
-    }
+EXAMPLES = examples_in(MANUAL)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +42,7 @@ def test_the_manual_names_every_type():
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manual_s_examples_are_good_rules(example):
-    assert rules_from_text(textwrap.dedent(example), Path("shop.toml"), {}).seekers
+    assert rules_from_text(example, Path("shop.toml"), {}).seekers
 
 
 def test_the_manual_defines_the_automatic_miner_s_fields():
