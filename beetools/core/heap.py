@@ -5,7 +5,7 @@ import functools
 from typing import Any
 
 _M_ARENA_MAX = -8
-_LARGEST_KEPT_BUFFER = 4 << 20
+_LARGEST_KEPT_BUFFER = 16 << 20
 
 
 def keep_freed_buffers() -> None:

@@ -22,22 +22,22 @@ class RecordSplitter:
     def __init__(self) -> None:
         self._start: bytes | None = b""
         self._decoder: codecs.IncrementalDecoder | None = None
-        self._unfinished: list[bytes] = []
+        self._unfinished: list[memoryview] = []
         self._number = 0
         self._indented: list[bytes] = []
         self._indented_since = 0
 
     def feed(self, chunk: bytes) -> Iterator[NumberedLine]:
         chunk = self._as_utf8(chunk)
-        start = 0
+        start, view = 0, memoryview(chunk)
         # Only "\n" ends a record: JSON may hold U+2028 and the like raw.
         while (end := chunk.find(b"\n", start)) >= 0:
-            line = b"".join((*self._unfinished, chunk[start:end]))
+            line = b"".join((*self._unfinished, view[start:end]))
             self._unfinished.clear()
             yield from self._take(line)
             start = end + 1
         if start < len(chunk):
-            self._unfinished.append(chunk[start:])
+            self._unfinished.append(view[start:])
 
     def finish(self) -> Iterator[NumberedLine]:
         rest = self._as_utf8(b"", is_last=True)

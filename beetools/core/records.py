@@ -18,6 +18,9 @@ JOBS = ("seekers", "miners")
 REFUSALS = ("robots", "off_site", "content_type", "bad_url")
 
 _BODY_KEY = b',"body":"'
+# A space there says that no key follows the body. Any program that reorders the keys drops it.
+_LAST_BODY_KEY = b" " + _BODY_KEY
+_APPENDED_BYTES = 4096  # searched even so, for a key that sed has added
 _SHORTEST_UNREAD_BODY = 2000
 _PIECE = 1 << 15
 _TAG_START = re.compile(b"<")
@@ -81,7 +84,7 @@ def from_line(line: bytes) -> Any:
     """The JSON value on a line, a long last `body` left unread. Raises ValueError."""
     start = line.find(_BODY_KEY) if len(line) > _SHORTEST_UNREAD_BODY and line.endswith(b'"}') else -1
     opening_quote = start + len(_BODY_KEY) - 1
-    if start > 0 and _is_last_value(line, opening_quote):
+    if start > 0 and _is_last_value(line, opening_quote, line.startswith(_LAST_BODY_KEY, start - 1)):
         try:
             return json_text.loads(line[:start] + b"}") | {
                 "body": UnreadBody(memoryview(line)[opening_quote:-1])
@@ -91,12 +94,13 @@ def from_line(line: bytes) -> Any:
     return json_text.loads(line)
 
 
-def _is_last_value(line: bytes, opening_quote: int) -> bool:
+def _is_last_value(line: bytes, opening_quote: int, is_said_to_be: bool) -> bool:
     closing_quote = end = len(line) - 2
     while line[end - 1] == ord("\\"):
         end -= 1
     is_closed = opening_quote < closing_quote and (closing_quote - end) % 2 == 0
-    return is_closed and not _NEXT_KEY.search(line, opening_quote, closing_quote)
+    start = max(opening_quote, closing_quote - _APPENDED_BYTES) if is_said_to_be else opening_quote
+    return is_closed and not _NEXT_KEY.search(line, start, closing_quote)
 
 
 def to_line(record: Record) -> bytes:
@@ -104,10 +108,15 @@ def to_line(record: Record) -> bytes:
     body = record.get("body")
     if body is None or len(record) == 1:
         return json_text.dumps(record) + b"\n"
-    head = record.copy()
-    del head["body"]
     body_json = body.json if isinstance(body, UnreadBody) else json_text.dumps(body)
-    return b"".join((json_text.dumps(head)[:-1], b',"body":', body_json, b"}\n"))
+    return b"".join((up_to_body(record), body_json, b"}\n"))
+
+
+def up_to_body(page: Record) -> bytes:
+    """The page's line as far as the opening quote of its body."""
+    head = page.copy()
+    head.pop("body", None)
+    return json_text.dumps(head)[:-1] + _LAST_BODY_KEY[:-1]
 
 
 def is_page(record: Record) -> bool:
