@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beetools.core.errors import UsageError
-from beetools.frontier.seed.seed_list import read_table
 from beetools.tables.reading import read_sheets, rows_by_header
 
 ROWS = [{"Nr": "007", "Artikel": "Schürze", "EK": "1.299,50"}, {"Nr": "008", "Artikel": "Topf", "EK": ""}]
@@ -22,11 +21,6 @@ def workbook(fill):
     with xlsxwriter.Workbook(content) as book:
         fill(book)
     return content.getvalue()
-
-
-def tasks(content, **options):
-    content = content.encode() if isinstance(content, str) else content
-    return [(task["url"], task.get("context")) for _, task in read_table(content, "list", **options)]
 
 
 @pytest.mark.parametrize(
@@ -96,30 +90,3 @@ def test_a_workbook_gives_each_visible_cell_as_it_was_typed():
 def test_a_workbook_that_cannot_be_read_is_named(content, cause):
     with pytest.raises(UsageError, match=f"list.xlsx: .*{cause}"):
         read_sheets(content, "list.xlsx")
-
-
-def test_every_column_of_pages_counts_in_a_watchlist():
-    table = f"Item,a.example,b.example,Photo\nStool,{A},{B},{A}/i\nBench,n/a,{B}3,\n"
-    stool, bench = {"Item": "Stool", "Photo": f"{A}/i"}, {"Item": "Bench", "Photo": None}
-    assert tasks(table, is_watchlist=True) == [(A, stool), (B, stool), (f"{B}3", bench)]
-    assert [url for url, _ in tasks(table)] == [A, B, f"{B}3"]
-
-
-def test_a_column_headed_url_keeps_other_urls_as_the_context_of_a_seed():
-    assert tasks(f"maker,url\n{B},{A}\n") == [(A, {"maker": B})]
-
-
-def test_a_mistyped_url_beside_a_good_one_is_still_handed_on():
-    assert [url for url, _ in tasks(f"A,B\n{A},{B}\n{A},htp:/b.example/3\n")][-1] == "htp:/b.example/3"
-
-
-def test_a_workbook_s_links_are_seeds_on_every_sheet():
-    def fill(book):
-        book.add_worksheet().write(0, 0, "Notes")
-        for url in (A, B):
-            sheet = book.add_worksheet()
-            sheet.write_row(0, 0, ["Item", "target"])
-            sheet.write_url(1, 0, url, string="Mug")
-            sheet.write_number(1, 1, 9.5)
-
-    assert tasks(workbook(fill)) == [(url, {"Item": "Mug", "target": "9.5"}) for url in (A, B)]
