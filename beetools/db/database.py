@@ -98,7 +98,7 @@ class Database(ABC):
         """The one clock that all workers go by."""
 
     @abstractmethod
-    def announce(self) -> None:
+    def notify(self) -> None:
         """Wakes those in `wait`, once this transaction commits."""
 
     @abstractmethod

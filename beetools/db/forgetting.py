@@ -23,7 +23,7 @@ def forget_site(db: Database, site: str) -> int:
         count = int(db.value("SELECT COUNT(*) FROM catalogue WHERE site = ? AND state <> 'gone'", site))
         _forget_hosts(db, site, hosts)
         _forget_rows(db, site)
-        db.announce()
+        db.notify()
         return count
 
     return db.transact(work, alone=True)

@@ -164,7 +164,7 @@ class Postgres(Database):
     def now(self) -> float:
         return float(self.value("SELECT date_part('epoch', clock_timestamp())"))
 
-    def announce(self) -> None:
+    def notify(self) -> None:
         self.execute(f"NOTIFY {_CHANNEL}")
 
     def wait(self, seconds: float) -> None:

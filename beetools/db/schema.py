@@ -16,7 +16,7 @@ MIGRATION_SET = "beetools"  # under which sqlite-utils lists them
 
 QUEUE_TABLES = (
     *("passes", "carried_sites", "tasks", "hosts", "workers"),
-    *("likenesses", "site_facts", "held_links", "index_entries"),
+    *("trap_signatures", "site_facts", "held_links", "index_entries"),
 )
 HISTORY_TABLES = (
     *("rounds", "sites", "site_rounds", "pages", "sightings"),

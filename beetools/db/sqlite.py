@@ -180,7 +180,7 @@ class SQLite(Database):
     def now(self) -> float:
         return time.time()
 
-    def announce(self) -> None:
+    def notify(self) -> None:
         """Every commit changes the data version."""
 
     def wait(self, seconds: float) -> None:

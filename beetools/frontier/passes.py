@@ -47,7 +47,7 @@ def in_a_pass(db: Database, work: Callable[[Queue, bool], T]) -> T | None:
 
 def _saved(queue: Queue, result: T) -> T:
     queue.save()
-    queue.db.announce()
+    queue.db.notify()
     return result
 
 
@@ -67,5 +67,5 @@ def _open_pass(db: Database, now: float) -> Pass:
         " WHERE done + failed + products > 0 AND pending + waiting + leased = 0"
     )
     db.execute(f"DELETE FROM tasks WHERE once = 1 AND {NOT_CARRIED}")
-    db.execute(f"DELETE FROM likenesses WHERE {NOT_CARRIED}")
+    db.execute(f"DELETE FROM trap_signatures WHERE {NOT_CARRIED}")
     return opened

@@ -43,7 +43,7 @@ def _steer(db: Database, name: str | None, change: Callable[[HostQueue], None]) 
             change(host)
             host.steered_at = queue.now
         queue.save()
-        db.announce()
+        db.notify()
         return [name for name in names if name != ALL_HOSTS]
 
     return db.transact(work, alone=True)

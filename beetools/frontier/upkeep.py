@@ -88,7 +88,7 @@ def _fit_to_rules(queue: Queue, task: Task, rules: Rules) -> bool:
 
 def _in_latest_pass(db: Database, work: Callable[[Queue], int]) -> int:
     def attempt() -> int:
-        db.announce()
+        db.notify()
         return work(Queue(db, latest_pass(db), db.now()))
 
     return db.transact(attempt, alone=True)

@@ -62,7 +62,7 @@ class WorkerRegistry:
         if self.me.follows:
             self._db.hold_presence_lock(self.me.token)
         WORKERS.insert(self._db, [self.me])
-        self._db.announce()
+        self._db.notify()
 
     def _heartbeat(self, now: float) -> None:
         if (self._db.is_remote or not self.me.follows) and now > self.me.seen_at + _HEARTBEAT_SECONDS:
@@ -111,4 +111,4 @@ class WorkerRegistry:
             self.me.token,
             self.me.seen_at,
         )
-        self._db.announce()
+        self._db.notify()

@@ -33,6 +33,7 @@ def _queue(make: SchemaBuilder) -> None:
 
 
 def _site_knowledge(make: SchemaBuilder) -> None:
+    make.run("ALTER TABLE likenesses RENAME TO trap_signatures")
     make.table("site_facts", ("site", "name"), columns_of(text="site name value"))
     make.table("held_links", ("site", "url"), columns_of(text="site url kind value link alias_of"))
     make.run("CREATE INDEX held_links_of_kind ON held_links (site, kind)")

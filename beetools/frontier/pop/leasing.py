@@ -78,7 +78,7 @@ class Leasing:
         for site in open_sites(self._db):
             if not self._db.exists(has_work, site, self._max_hop):
                 queue.postpone_all("site = ?", site, f"they lie beyond hop {self._max_hop}")
-                self._db.announce()
+                self._db.notify()
 
     def _wake(self, queue: Queue) -> None:
         due = f"ready_at <= ? LIMIT {CHUNK}"

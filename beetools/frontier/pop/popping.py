@@ -122,7 +122,7 @@ class Popping:
         self._db.wait(self._seconds_to_next_event() if self._allowance() else _LONGEST_WAIT)
 
     def _seconds_to_next_event(self) -> float:
-        """Those that no other process announces: a retry, the end of a pause, a hand-over."""
+        """Those that no other process tells of: a retry, the end of a pause, a hand-over."""
         has_dead_worker = any(worker.missed_at for worker in self._registry.others)
         is_handing_over = has_dead_worker or self._db.exists(f"hosts WHERE state = '{READY}'")
         longest = _HAND_OVER_WAIT if is_handing_over else _LONGEST_WAIT

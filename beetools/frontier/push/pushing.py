@@ -88,7 +88,7 @@ class Pusher:
         queue = Queue(self._db, latest_pass(self._db), self._db.now())
         settlement = Settling(queue, self._link_marks).settle(records)
         queue.save()
-        self._db.announce()
+        self._db.notify()
         return settlement
 
     def _remember(self, settlement: Settlement) -> None:

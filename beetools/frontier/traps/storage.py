@@ -15,7 +15,7 @@ class StoredSignatures:
         if digest in self._changed:
             return self._changed[digest]
         rows = self._db.rows(
-            "SELECT sketch, times FROM likenesses WHERE site = ? AND digest = ?", self._site, digest
+            "SELECT sketch, times FROM trap_signatures WHERE site = ? AND digest = ?", self._site, digest
         )
         return rows[0] if rows else None
 
@@ -24,7 +24,7 @@ class StoredSignatures:
 
     def save(self) -> None:
         self._db.execute_for_each(
-            "INSERT INTO likenesses (site, digest, sketch, times) VALUES (?, ?, ?, ?)"
+            "INSERT INTO trap_signatures (site, digest, sketch, times) VALUES (?, ?, ?, ?)"
             " ON CONFLICT (site, digest) DO UPDATE SET sketch = excluded.sketch, times = excluded.times",
             [(self._site, digest, *signature) for digest, signature in sorted(self._changed.items())],
         )

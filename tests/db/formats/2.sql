@@ -128,7 +128,7 @@ CREATE TABLE "key_aliases" (
    "key" TEXT,
    PRIMARY KEY ("alias", "site")
 );
-CREATE TABLE "likenesses" (
+CREATE TABLE "trap_signatures" (
    "site" TEXT,
    "digest" TEXT,
    "sketch" TEXT,
