@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -10,6 +11,8 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+from tests.forking import launchers
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 
@@ -51,6 +54,8 @@ class Outcome:
 
 
 class Shell:
+    """`sh(script)` waits for a script, whose commands are forked. Those of `start` each start a Python."""
+
     def __init__(self, folder):
         self.folder = folder
         self.env = {
@@ -75,11 +80,12 @@ class Shell:
         self.write("shop.toml", text)
         self.env["BEE_RULES"] = "shop.toml"
 
-    def start(self, script, streams=subprocess.DEVNULL):
+    def start(self, script, streams=subprocess.DEVNULL, env=None):
         """Runs in a process group of its own, which `signal` reaches as a whole."""
         command = ["bash", "-o", "pipefail", "-c", script]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), streams)
-        process = subprocess.Popen(command, cwd=self.folder, env=self.env, start_new_session=True, **pipes)
+        env = env or self.env
+        process = subprocess.Popen(command, cwd=self.folder, env=env, start_new_session=True, **pipes)
         self._running.append(process)
         return process
 
@@ -91,12 +97,19 @@ class Shell:
         """`stdin` is text, bytes or a list of records. `status=None` accepts any exit status."""
         if isinstance(stdin, list):
             stdin = "".join(f"{json.dumps(record)}\n" for record in stdin)
-        process = self.start(script, subprocess.PIPE)
+        process = self.start(script, subprocess.PIPE, self._forking_env(script))
         out, err = process.communicate(stdin if isinstance(stdin, bytes) else stdin.encode(), timeout)
         outcome = Outcome(process.returncode, out.decode(), err.decode())
         assert "Traceback" not in outcome.err and "with --debug" not in outcome.err, outcome.err
         assert status is None or outcome.status == status, f"exit {outcome.status}: {outcome.err}"
         return outcome
+
+    def _forking_env(self, script):
+        """None for a script that sets what a process takes on only as it starts."""
+        if re.search("ulimit|PYTHON|LC_ALL", script) or self.env.get("PYTHONPATH") != os.getenv("PYTHONPATH"):
+            return None
+        own = f"{CHECKOUT / 'bin'}:"
+        return self.env | {"PATH": self.env["PATH"].replace(own, f"{launchers()}:{own}")}
 
     def close(self):
         for process in self._running:

@@ -6,14 +6,6 @@ import threading
 import pytest
 import trustme
 
-from tests.fetch.forking import ForkingShell
-
-
-@pytest.fixture
-def sh(tmp_path):
-    with contextlib.closing(ForkingShell(tmp_path)) as shell:
-        yield shell
-
 
 @pytest.fixture
 def fetch(sh):
