@@ -7,7 +7,7 @@ from beetools.core.urls import host_of, site_of
 from beetools.fetch.auth.cookies import Cookies
 from beetools.fetch.auth.http_auth import Credentials, HttpAuth
 from beetools.fetch.http.messages import Request, Transport, as_header
-from beetools.fetch.robots import RobotsCache, product_token
+from beetools.fetch.robots import RobotsCache, RobotsResponses, product_token
 from beetools.fetch.schedule.jobs import Permit
 from beetools.fetch.schedule.workers import WorkerPool
 from beetools.rules.model import Fetcher
@@ -30,6 +30,9 @@ class Client:
     def __post_init__(self) -> None:
         self.cookies = Cookies(self.fetcher.cookies)
         self.agent = product_token(self.fetcher.user_agent)
+        self.robots_responses = RobotsResponses(self.fetcher.max_size)
+        # Not after a login, as the rules are loaded before it.
+        self.shares_robots_txt = self.fetcher.robots and not self.fetcher.login
         self.own_headers = {name.lower() for name in self.fetcher.headers}
         self._usual = {
             "User-Agent": as_header(self.fetcher.user_agent),

@@ -3,7 +3,7 @@
 import logging
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from beetools.core.records import Record
@@ -38,15 +38,21 @@ class FetchContext:
     def follow(self, request: Request, read: Reader, check: RedirectCheck | None = None) -> Steps[Response]:
         """Sends the request, follows its redirects, and gives the last response."""
         self.seconds_used = 0
+        response = yield from self._follow_redirects(request, read, check)
+        if request.method == "GET" and (fallback := platforms.wordpress_fallback(response)):
+            other = yield from self._follow_redirects(fallback, read, check)
+            return response if platforms.is_ordinary_page(other) else other
+        return response
+
+    def _follow_redirects(
+        self, request: Request, read: Reader, check: RedirectCheck | None
+    ) -> Steps[Response]:
         unchanged: list[str] = []
         for _ in range(MOST_REDIRECTS + 1):
-            response = yield from self._send(request, read, (yield from self.permit_for(request)))
+            response = yield from self._response_to(request, read)
             platforms.check_shopify_currency(request, response)
-            following = (
-                platforms.wordpress_fallback(request, response)
-                or redirected(request, response)
-                or refreshed(request, response, self.client.fetcher.encoding)
-            )
+            encoding = self.client.fetcher.encoding
+            following = redirected(request, response) or refreshed(request, response, encoding)
             if following is None:
                 return response
             # A page may well redirect to itself to set a cookie.
@@ -56,6 +62,18 @@ class FetchContext:
             (check or self.check_scope)(following)
             request = following
         raise FetchError("redirects", f"more than {MOST_REDIRECTS} redirects")
+
+    def _response_to(self, request: Request, read: Reader) -> Steps[Response]:
+        """A task for robots.txt, as for its sitemaps, shares the request that loads the rules."""
+        client = self.client
+        if client.shares_robots_txt and request.target == robots.PATH and request.method == "GET":
+            rules = yield from self._robots_for(request)
+            if response := client.robots_responses.take(self._robots_key(request)):
+                self.last_response = response
+                return response
+            if rules.failure and rules.failure.kind != "robots":  # the host did not answer
+                raise rules.failure
+        return (yield from self._send(request, read, (yield from self.permit_for(request))))
 
     def check_scope(self, request: Request) -> None:
         """A seed or a sitemap may redirect to any public host. Other tasks stay within the scope."""
@@ -67,10 +85,9 @@ class FetchContext:
     def permit_for(self, request: Request) -> Steps[Permit]:
         """The permit to wait for. Raises FetchError if robots.txt forbids the request, a login aside."""
         client, url = self.client, request.url
-        origin = origin_of(url)
         crawl_delay = None
-        if client.fetcher.robots and url[len(origin) :] != "/robots.txt":
-            rules = yield from client.robots.get(self.job, origin, client.agent, self._load_robots)
+        if client.fetcher.robots and request.target != robots.PATH:
+            rules = yield from self._robots_for(request)
             if not request.is_secret:
                 rules.check(url)
             crawl_delay = None if client.is_replay else rules.crawl_delay
@@ -93,15 +110,24 @@ class FetchContext:
         if not self.client.is_replay:
             self.client.workers.note_response(self.job, response.status, response.wait)
 
+    def _robots_for(self, request: Request) -> Steps[robots.Robots]:
+        return self.client.robots.get(self.job, origin_of(request.url), self.client.agent, self._load_robots)
+
+    def _robots_key(self, request: Request) -> Hashable:
+        """Only a task that would have sent the same request, with the same rights, gets its response."""
+        return request.url, self.is_allow_listed(request.url), self.url_credentials
+
     def _load_robots(self, origin: str) -> Steps[robots.Robots]:
         """RFC 9309, 2.3.1: redirects may lead anywhere, and those that lead nowhere mean no rules."""
         context = FetchContext(self.client, self.job, self.url, self.url_credentials)
-        request: Request | None = Request(f"{origin}/robots.txt")
+        request: Request | None = Request(origin + robots.PATH)
         for hops in range(MOST_REDIRECTS):
             assert request
             try:
                 permit = self.client.permit(request.url)._replace(skips_delay=True)
                 response = yield from context._send(request, robots.read_body, permit)
+                if request.target == robots.PATH:
+                    self.client.robots_responses.add(self._robots_key(request), response)
                 request = redirected(request, response)
             except FetchError as failure:
                 if failure.kind == "deferred" or (failure.kind == "off_site" and not hops):
@@ -157,13 +183,8 @@ class FetchContext:
             self.seconds_used += time.monotonic() - began
         if log.isEnabledFor(logging.DEBUG):
             shown = request.url.partition("?")[0] if request.is_secret else request.url
-            log.debug(
-                "%s %s: %d, %.0f ms",
-                request.method,
-                shown,
-                response.status,
-                (time.monotonic() - began) * 1000,
-            )
+            milliseconds = (time.monotonic() - began) * 1000
+            log.debug("%s %s: %d, %.0f ms", request.method, shown, response.status, milliseconds)
         return response
 
 

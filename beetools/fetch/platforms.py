@@ -10,11 +10,16 @@ _SHOPIFY_CURRENCY_ASKED = re.compile(r"/products\.json\?(?:.*&)?currency=([A-Za-
 _SHOPIFY_CURRENCY_GIVEN = re.compile(r"\bcart_currency=([A-Z]{3})\b")
 
 
-def wordpress_fallback(request: Request, response: Response) -> Request | None:
-    """The same API request by `?rest_route=`, if /wp-json/ is not served, as with plain permalinks."""
+def is_ordinary_page(response: Response) -> bool:
+    """Is it a page, or a 404, where an API would give JSON? A site without the API answers like that."""
     is_page = response.status in (200, 404) and response.media_type in ("text/html", "text/plain", "")
-    found = is_page and request.method == "GET" and _WORDPRESS_API.fullmatch(request.url)
-    if not found or response.body.start().lstrip().startswith((b"{", b"[")):
+    return is_page and not response.body.start().lstrip().startswith((b"{", b"["))
+
+
+def wordpress_fallback(response: Response) -> Request | None:
+    """The same API request by `?rest_route=`, if /wp-json/ is not served, as with plain permalinks."""
+    found = "/wp-json/" in response.url and _WORDPRESS_API.fullmatch(response.url)
+    if not (found and is_ordinary_page(response)):
         return None
     site, route, query = found.groups()
     return Request(f"{site}/?rest_route={route.rstrip('/') or '/'}&{query}".removesuffix("&"))

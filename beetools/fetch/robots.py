@@ -4,7 +4,7 @@ import math
 import re
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,11 +16,13 @@ from beetools.fetch.http.messages import Response, ResponseStream
 from beetools.fetch.schedule.jobs import Job, JobEvent, Steps, clock
 from beetools.fetch.sized_cache import SizedCache
 
+PATH = "/robots.txt"
 KEPT_SECONDS = 24 * 3600
 LONGEST_CRAWL_DELAY = 3600
 _CLOSED_SECONDS = 0.9  # less than the first back-off, so that a retry asks again
 _MOST_BYTES = 500 * 1024
 _COMPRESSED_BYTES_KEPT, _PARSED_BYTES_KEPT, _BYTES_AN_ENTRY = 12_000_000, 1_500_000, 600
+_RESPONSE_SECONDS, _RESPONSE_BYTES_KEPT = 600, 1_000_000
 _BROKEN_BOM = re.compile(rb"\A\xef(\xbb\xbf?)?")
 _AGENT_LINE = re.compile(r"^[ \t]*user.?agent[ \t:]+([\w*-]+).*", re.IGNORECASE | re.MULTILINE)
 # Protego, like Google and unlike the RFC, takes such a rule to allow the folder too.
@@ -69,10 +71,9 @@ def read_body(stream: ResponseStream, response: Response) -> None:
 
 
 def from_response(response: Response, agent: str, now: float) -> Robots:
-    if response.status >= 500 or is_retryable_status(response.status):
-        return closed(
-            FetchError("robots", response.as_error().message, retryable=True, wait=response.wait), now
-        )
+    if _is_failure(response):
+        failure = FetchError("robots", response.as_error().message, retryable=True, wait=response.wait)
+        return closed(failure, now)
     text = _text(response.body.start()) if response.is_success else ""
     if not re.search("user.?agent", text, re.IGNORECASE):
         return absent(now)
@@ -86,6 +87,10 @@ def from_response(response: Response, agent: str, now: float) -> Robots:
     elif 0 < delay < math.inf:
         robots.crawl_delay = delay
     return robots
+
+
+def _is_failure(response: Response) -> bool:
+    return response.status >= 500 or is_retryable_status(response.status)
 
 
 def absent(now: float) -> Robots:
@@ -123,6 +128,25 @@ def _parsed(compressed: bytes) -> Any:
         rules = Protego.parse(text)
         _parsed_rules.put(compressed, rules, len(text) + _BYTES_AN_ENTRY)
     return rules
+
+
+class RobotsResponses:
+    """Keeps the responses that gave the rules for a while, each for one task that asks for that file."""
+
+    def __init__(self, max_size: int) -> None:
+        self._max_size = min(max_size, _MOST_BYTES)
+        self._kept: SizedCache[Hashable, tuple[float, Response]] = SizedCache(_RESPONSE_BYTES_KEPT)
+
+    def add(self, key: Hashable, response: Response) -> None:
+        """Leaves out a body that would be read otherwise as a page's: a long one, or one that is no text."""
+        if response.body.size <= self._max_size and (response.has_text or not response.is_success):
+            seconds = _CLOSED_SECONDS if _is_failure(response) else _RESPONSE_SECONDS
+            size = response.body.size + _BYTES_AN_ENTRY + sum(map(len, response.headers.values()))
+            self._kept.put(key, (clock() + seconds, response), size)
+
+    def take(self, key: Hashable) -> Response | None:
+        good_until, response = self._kept.pop(key) or (0, None)
+        return response if clock() < good_until else None
 
 
 class RobotsCache:

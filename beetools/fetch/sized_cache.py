@@ -23,6 +23,12 @@ class SizedCache(Generic[Key, Value]):
             self._entries.move_to_end(key)
             return self._entries[key][0]
 
+    def pop(self, key: Key) -> Value | None:
+        with self._lock:
+            value, size = self._entries.pop(key, (None, 0))
+            self._room += size
+            return value
+
     def put(self, key: Key, value: Value, size: int) -> None:
         with self._lock:
             if old := self._entries.pop(key, None):

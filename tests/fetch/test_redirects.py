@@ -136,3 +136,11 @@ def test_a_sitemap_may_redirect_to_another_host_but_never_to_a_private_one(fetch
     plain, sitemap = fetch(link, link | {"sitemap_of": link["seed_site"]})
     assert "add it to the rules' hosts" in plain["error"]["message"]
     assert "is a private address" in sitemap["error"]["message"] and other.connections == 0
+
+
+def test_a_missing_wordpress_api_is_not_replaced_by_the_home_page(fetch, server):
+    server.pages = {"/?rest_route=/wc/a": Answer("[]", content_type="application/json")}
+    server.pages["/?rest_route=/wc/b"] = "<h1>Welcome</h1>"
+    served, missing = fetch(f"{server.url}/wp-json/wc/a", f"{server.url}/wp-json/wc/b")
+    assert served["body"] == "[]"
+    assert (missing["status"], missing["final_url"]) == (404, missing["url"])

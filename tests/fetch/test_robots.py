@@ -133,3 +133,30 @@ def test_allowing_index_html_does_not_open_its_folder(fetch, server):
     )
     pages = fetch(*(server.url + path for path in ("/a/", "/a/index.html", "/a/b/", "/c/")))
     assert outcomes(pages) == ["robots", "http", "http", "http"]
+
+
+@pytest.mark.parametrize("paths", [["/1", "/robots.txt"], ["/robots.txt", "/1"]])
+@pytest.mark.parametrize("answer", [robots_txt(CLOSED_0), Answer(status=404), moved("/rules")])
+def test_a_task_for_robots_txt_gets_the_response_that_gave_the_rules(fetch, server, paths, answer):
+    server.pages = {"/robots.txt": answer, "/rules": robots_txt(CLOSED_0)}
+    (alone,) = fetch(f"{server.url}/robots.txt", fetcher="robots = false")
+    server.all_visits.clear()
+    shared = fetch(*(server.url + path for path in paths), flags="--per-host 1")[paths.index("/robots.txt")]
+    assert [visit.path for visit in server.all_visits].count("/robots.txt") == 1
+    assert shared | {"fetched_at": 0, "pace": 0} == alone | {"fetched_at": 0, "pace": 0}
+
+
+def test_robots_txt_is_asked_for_again_by_a_second_task_and_by_one_that_wants_more_of_it(fetch, server):
+    server.pages["/robots.txt"] = one_by_one(robots_txt("# old"), robots_txt("# new"))
+    pages = fetch(*[f"{server.url}/robots.txt"] * 2, flags="--per-host 1")
+    assert [page["body"] for page in pages] == ["# old", "# new"]
+    server.pages["/robots.txt"] = robots_txt("#\n" * 500_000)
+    assert fetch(f"{server.url}/robots.txt")[0]["bytes"] == 1_000_000
+    server.pages["/robots.txt"] = robots_txt("#" * 2000)
+    assert outcome(*fetch(f"{server.url}/robots.txt", flags="--max-size 1K")) == "too_large"
+
+
+def test_a_private_host_s_robots_txt_is_not_handed_to_a_link_from_elsewhere(fetch, server):
+    server.pages["/robots.txt"] = robots_txt(CLOSED_0)
+    link = {"url": f"{server.url}/robots.txt", "hop": 1, "seed_site": "shop.example"}
+    assert outcomes(fetch(f"{server.url}/1", link, flags="--per-host 1")) == ["http", "off_site"]
