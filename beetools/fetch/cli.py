@@ -16,7 +16,7 @@ from beetools.core.cli import Parser, duration, run, whole_number
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
 from beetools.core.jsonl import STDOUT, Input, Output, stop_when_output_closes
 from beetools.core.record_keys import check_task
-from beetools.core.records import Record
+from beetools.core.records import Record, up_to_body
 from beetools.rules.load import load_rules
 from beetools.rules.model import Rules
 
@@ -141,7 +141,7 @@ class _PageWriter:
 
     def _write_in_pieces(self, page: Record, text: "BodyText") -> None:
         """A body of many megabytes is never in memory at once."""
-        self._output.write_bytes(json_text.dumps(page)[:-1] + b',"body":"')
+        self._output.write_bytes(up_to_body(page) + b'"')
         for piece in text.small_pieces():
             self._output.write_bytes(json_text.dumps(piece)[1:-1])
         self._output.write_bytes(b'"}\n')
