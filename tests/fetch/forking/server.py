@@ -15,7 +15,7 @@ import tempfile
 
 import beetools
 from beetools import launch
-from tests.forking import PACKAGES
+from tests.fetch.forking import PACKAGES
 
 IMPORTED_LATE = ("ctypes", "jmespath", "price_parser", "protego", "sqlite_utils")
 MOST_FILES = 64
@@ -76,7 +76,11 @@ def become(files, words, folder, environment, numbers):
     os.environb.update(environment)
     tempfile.tempdir = None
     sys.argv[:] = words
-    getattr(launch, PACKAGES[words[0]])()
+    try:
+        getattr(launch, PACKAGES[words[0]])()
+    except SystemExit as end:  # to unload all the modules would take longer than the command did
+        sys.stdout.flush()
+        os._exit(end.code)
 
 
 if __name__ == "__main__":
