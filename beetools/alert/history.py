@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
+from beetools.alert.targets import target_of
+from beetools.core import json_text
 from beetools.core.records import Record
 from beetools.db.database import Database
 from beetools.present.views import SELECT_CHANGES, JudgedPass, change_in, passes_by_site, seconds
@@ -10,9 +14,18 @@ from beetools.present.views import SELECT_CHANGES, JudgedPass, change_in, passes
 _LAST_POSSIBLE_PASS = 2**62
 
 
+class TargetedProduct(NamedTuple):
+    """A product with a target price, as it stands."""
+
+    product: Record
+    target: float
+    changed_at: int
+    first_pass: int
+
+
 @dataclass
 class SiteHistory:
-    """It can be read while its database's snapshot lasts."""
+    """What one database knows of one site. It can be read while the database's snapshot lasts."""
 
     db: Database
     id: str
@@ -21,6 +34,22 @@ class SiteHistory:
 
     def has_products(self) -> bool:
         return self.db.exists("products WHERE site = ?", self.site)
+
+    @cached_property
+    def targeted(self) -> dict[str, TargetedProduct]:
+        """By key, the products that have a target and that a trusted pass has seen."""
+        first_pass = "SELECT MIN(pass) FROM versions WHERE key = products.key AND site || '' = products.site"
+        rows = self.db.stream(
+            f"SELECT key, product, changed_at, ({first_pass}) FROM products"
+            " WHERE site = ? AND lower(product) LIKE ?",
+            *(self.site, "%target%"),
+        )
+        found = {}
+        for key, text, changed_at, number in rows:
+            product = json_text.loads(text)
+            if number is not None and (target := target_of(product)) is not None:
+                found[key] = TargetedProduct(product, target, seconds(changed_at), number)
+        return found
 
     def last_change(self, before_pass: int = _LAST_POSSIBLE_PASS) -> tuple[int, int]:
         """Its id and time."""

@@ -8,9 +8,10 @@ from beetools.alert.alerts import BELOW_TARGET, HEADINGS, Alert
 from beetools.core.records import Record
 from beetools.present.markup import web_url
 from beetools.present.moves import LISTING, PRICE, STOCK, Move, moves_in, without_echoes
-from beetools.present.offers import currency_of, name_of, offers_of
+from beetools.present.offers import Offer, currency_of, name_of, offers_of
 
-# A price is followed twice: from where a move was last told, and from where it was last held to the target.
+# A price is followed twice: from where a move was last told, and from where it was last compared with the
+# target. The second has no old value if it never was.
 _TARGET = "target"
 _WOBBLE = 0.1  # a further step of less than this share of a move does not restart its wait
 _STOCK_WORDS = ("OutOfStock", "InStock")
@@ -44,28 +45,53 @@ class Backlog:
     name: str = ""
     url: str | None = None
     currency: str = ""
-    target: float | None = None
     variant_count: int = 0
     prices: dict[str, float | None] = field(default_factory=dict)  # by variant id; the product's is ""
     moves: list[UntoldMove] = field(default_factory=list)
 
 
-def add_change(backlog: Backlog, change: Record, target: float | None) -> None:
-    product = change["product"]
+def _describe(backlog: Backlog, product: Record) -> dict[str, Offer]:
     offers = offers_of(product)
-    backlog.name, backlog.url, backlog.target = name_of(product), web_url(product.get("url")), target
+    backlog.name, backlog.url = name_of(product), web_url(product.get("url"))
     backlog.currency, backlog.variant_count = currency_of(product), len(offers) - 1
+    return offers
+
+
+def add_change(backlog: Backlog, change: Record, has_target: bool) -> None:
+    offers = _describe(backlog, change["product"])
     moves = moves_in(change, offers)
     # A variant that has gone is told with its last price.
     backlog.prices |= {move.variant_id: move.old for move in moves if move.aspect == PRICE}
     backlog.prices |= {key: offer.price for key, offer in offers.items()}
-    if target is not None:
-        moves += [dataclasses.replace(move, aspect=_TARGET) for move in moves if move.aspect == PRICE]
+    if has_target:
+        arrivals = {move.variant_id for move in moves if move.kind == "new"}
+        moves += [
+            dataclasses.replace(move, aspect=_TARGET)
+            for move in moves
+            if move.aspect == PRICE and (move.old is not None or arrivals & {"", move.variant_id})
+        ]
     untold = {_subject(one.move): one for one in backlog.moves}
     for move in moves:
         step = UntoldMove(move, change["at"], bool(change.get("rules_changed")))
         untold[_subject(move)] = _joined(untold.get(_subject(move)), step)
     backlog.moves = [one for one in untold.values() if one.move.old != one.move.new]
+
+
+def add_target(backlog: Backlog, product: Record, target: float, since: float) -> None:
+    """Notes the prices that meet a target with which they were never compared."""
+    untold = {_subject(one.move): one for one in backlog.moves}
+    for key, offer in _describe(backlog, product).items():
+        move = Move(_TARGET, key, backlog.currency, offer.variant, None, offer.price)
+        crossing = untold.get(_subject(move))
+        if _meets(move, target) and not (crossing and _meets(crossing.move, target)):
+            untold[_subject(move)] = UntoldMove(move, since)
+    backlog.moves = list(untold.values())
+
+
+def _meets(move: Move, target: float | None) -> bool:
+    if target is None or move.new is None:
+        return False
+    return move.new <= target and (move.old is None or move.old > target)
 
 
 def _subject(move: Move) -> tuple[str, str, str]:
@@ -76,9 +102,16 @@ def _joined(first: UntoldMove | None, second: UntoldMove) -> UntoldMove:
     if first and first.move.new == second.move.new:
         return first
     # Between moves that do not meet lies a better reading of the page, which is not the shop's doing.
-    if first is None or first.move.old is None or first.move.new not in (None, second.move.old):
+    if first is None or first.move.new not in (None, second.move.old):
         return second
     start, middle, end = first.move.old, first.move.new, second.move.new
+    if start is None:
+        is_target = second.move.aspect == _TARGET
+        return (
+            dataclasses.replace(second, move=dataclasses.replace(second.move, old=None))
+            if is_target
+            else second
+        )
     is_wobble = middle is not None and end is not None and abs(end - middle) < _WOBBLE * abs(middle - start)
     return UntoldMove(
         dataclasses.replace(second.move, old=start),
@@ -87,7 +120,9 @@ def _joined(first: UntoldMove | None, second: UntoldMove) -> UntoldMove:
     )
 
 
-def take_due(backlog: Backlog, site: str, key: str, criteria: Criteria, now: float) -> list[Alert]:
+def take_due(
+    backlog: Backlog, site: str, key: str, target: float | None, criteria: Criteria, now: float
+) -> list[Alert]:
     """Leaves in the backlog what is too small, too young or of unknown outcome."""
     listings = {one.move.variant_id: one for one in backlog.moves if one.move.aspect == LISTING}
     due, waiting = [], []
@@ -100,11 +135,11 @@ def take_due(backlog: Backlog, site: str, key: str, criteria: Criteria, now: flo
             continue
         elif not listing and _may_yet_matter(one.move, criteria):
             waiting.append(one)
-        elif _kind(one.move, backlog, is_new=bool(listing)) in criteria.kinds:
+        elif _kind(one.move, target) in criteria.kinds:
             due.append(one)
     backlog.moves = waiting
     told = without_echoes([one.move for one in due], backlog.variant_count)
-    return [_alert(one, backlog, site, key) for one in due if any(one.move is move for move in told)]
+    return [_alert(one, backlog, site, key, target) for one in due if any(one.move is move for move in told)]
 
 
 def _may_yet_matter(move: Move, criteria: Criteria) -> bool:
@@ -113,15 +148,13 @@ def _may_yet_matter(move: Move, criteria: Criteria) -> bool:
     return move.share is not None and abs(move.share) < criteria.least_share
 
 
-def _kind(move: Move, backlog: Backlog, is_new: bool) -> str | None:
+def _kind(move: Move, target: float | None) -> str | None:
     if move.aspect != _TARGET:
         return move.kind
-    if backlog.target is None or move.new is None or move.new > backlog.target:
-        return None
-    return BELOW_TARGET if is_new or (move.old is not None and move.old > backlog.target) else None
+    return BELOW_TARGET if _meets(move, target) else None
 
 
-def _alert(untold: UntoldMove, backlog: Backlog, site: str, key: str) -> Alert:
+def _alert(untold: UntoldMove, backlog: Backlog, site: str, key: str, target: float | None) -> Alert:
     move, price = untold.move, backlog.prices.get(untold.move.variant_id)
     old: float | str | None = move.old
     new: float | str | None = move.new
@@ -136,6 +169,6 @@ def _alert(untold: UntoldMove, backlog: Backlog, site: str, key: str) -> Alert:
         move.currency or backlog.currency or None,
         untold.since,
         price=price if move.aspect == STOCK else None,
-        target=backlog.target if is_target else None,
+        target=target if is_target else None,
         rules_changed=untold.rules_changed or None,
     )

@@ -4,8 +4,8 @@ from beetools.alert import net
 from beetools.alert.alerts import TROUBLE, Alert
 from beetools.alert.history import SiteHistory
 from beetools.alert.state import Bookmark
-from beetools.alert.targets import target_of
 from beetools.present.health import OK, UNVISITED, health_of
+from beetools.present.offers import offers_of
 
 
 def first_bookmark(history: SiteHistory, last_run_at: float | None, now: float) -> Bookmark:
@@ -14,6 +14,9 @@ def first_bookmark(history: SiteHistory, last_run_at: float | None, now: float) 
     if last_run_at is not None and passes[0].at >= int(last_run_at):
         return Bookmark()
     bookmark = Bookmark(*history.last_change(before_pass=passes[-1].number))
+    bookmark.targets = {
+        key: one.target for key, one in history.targeted.items() if one.first_pass < passes[-1].number
+    }
     if passes[1:] and health_of(passes, now).condition == OK:
         bookmark.condition = health_of(passes[:-1], passes[-2].at).condition
     return bookmark
@@ -23,15 +26,28 @@ def advance(bookmark: Bookmark, history: SiteHistory, criteria: net.Criteria, no
     """Moves the bookmark to the end of the history, and gives the alerts that are due."""
     for change in history.changes_after(bookmark.change_id, bookmark.change_at):
         backlog = bookmark.backlogs.setdefault(change["key"], net.Backlog())
-        net.add_change(backlog, change, target_of(change["product"]))
+        net.add_change(backlog, change, has_target=change["key"] in history.targeted)
         if not backlog.moves:
             del bookmark.backlogs[change["key"]]
     bookmark.change_id, bookmark.change_at = history.last_change()
+    _note_targets(bookmark, history)
     alerts = _trouble(bookmark, history, criteria, now)
     for key, backlog in bookmark.backlogs.items():
-        alerts += net.take_due(backlog, history.site, key, criteria, now)
+        alerts += net.take_due(backlog, history.site, key, bookmark.targets.get(key), criteria, now)
     bookmark.backlogs = {key: backlog for key, backlog in bookmark.backlogs.items() if backlog.moves}
     return alerts
+
+
+def _note_targets(bookmark: Bookmark, history: SiteHistory) -> None:
+    """A target that is new or edited may be met with no change of price. It waits until there is a price."""
+    known, bookmark.targets = bookmark.targets, {}
+    for key, one in history.targeted.items():
+        if known.get(key) != one.target:
+            if all(offer.price is None for offer in offers_of(one.product).values()):
+                continue
+            backlog = bookmark.backlogs.setdefault(key, net.Backlog())
+            net.add_target(backlog, one.product, one.target, one.changed_at)
+        bookmark.targets[key] = one.target
 
 
 def _trouble(bookmark: Bookmark, history: SiteHistory, criteria: net.Criteria, now: float) -> list[Alert]:

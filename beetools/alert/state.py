@@ -30,6 +30,7 @@ class Bookmark:
     change_at: int = 0
     condition: str = OK
     backlogs: dict[str, Backlog] = field(default_factory=dict)  # by key
+    targets: dict[str, float] = field(default_factory=dict)  # by key, those that a price was compared with
 
 
 Position = dict[str, Bookmark]  # by the id of the site's history
@@ -37,6 +38,8 @@ Position = dict[str, Bookmark]  # by the id of the site's history
 
 @dataclass
 class State:
+    """What one job of bee-alert remembers from run to run."""
+
     ran_at: float | None = None
     position: Position = field(default_factory=dict)  # all destinations have been told this much
     own_positions: dict[str, Position] = field(default_factory=dict)  # of those that were told otherwise

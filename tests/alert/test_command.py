@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.alert.passes import DAY, failure, outage, priced
+from tests.alert.passes import DAY, failure, outage, page, priced
 from tests.shell import CHECKOUT
 
 STATE = ("--state", "told")
@@ -35,6 +35,32 @@ def test_small_steps_and_held_changes_are_remembered_from_run_to_run(clock, told
         clock.crawl("c.db", priced(price))
         heard.append(told(*flags))
     assert heard == [[], [], [], [drop(0, 100, 88)]]
+
+
+def test_a_target_that_is_met_from_the_start_is_told_once(clock, told, db_name):
+    flags, heard = (*STATE, "--tell", "below_target", db_name), []
+    for first, second in ((8, None), (7, 5), (7, 5)):
+        clock.crawl(db_name, [page(0, price=first, Target="9"), page(1, price=second, Target="9")])
+        heard.append(told(*flags))
+    assert heard == [[("below_target", "Mug 0", None, 8)], [("below_target", "Mug 1", None, 5)], []]
+    assert told(db_name) == []
+
+
+def test_a_held_target_outlasts_a_further_fall(clock, told):
+    flags, heard = (*STATE, "--tell", "below_target", "--hold", "12h", "c.db"), []
+    for price in (8, 7, 7, 7):
+        clock.crawl("c.db", [page(0, price=price, target=9)])
+        heard.append(told(*flags))
+    assert heard == [[], [], [("below_target", "Mug 0", None, 7)], []]
+
+
+def test_a_target_that_is_edited_to_be_met_is_told_once(sh, shop):
+    heard = []
+    for target in (10, 13, 13):
+        sh.write("watch.csv", f"url,target\n{shop.url}/p/1,{target}\n")
+        night = "bee-crawl --delay 0 --only watch.csv --db c.db > /dev/null && bee-alert --state told c.db"
+        heard.append([(one["alert"], one["new"], one["target"]) for one in sh(night).records])
+    assert heard == [[], [("below_target", 12.9, 13)], []]
 
 
 def test_trouble_is_told_once_and_then_its_end_with_what_changed_meanwhile(clock, told):
@@ -64,8 +90,8 @@ def test_a_site_with_no_product_left_to_watch_is_not_missed(clock, told):
 
 def test_products_that_a_script_gave_a_site_of_its_own_are_told_of(clock, told, db_name):
     nights = priced(10, 5), priced(9, 5)
-    for page, _ in nights:
-        page["products"][0]["_site"] = "Acme"
+    for first, _ in nights:
+        first["products"][0]["_site"] = "Acme"
     clock.crawl(db_name, *nights)
     assert told(db_name) == [drop(0, 10, 9)]
 

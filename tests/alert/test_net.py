@@ -17,7 +17,7 @@ class Watch:
 
     def __init__(self, first, **criteria):
         self.criteria, self.backlog, self.now = Criteria(**criteria), Backlog(), 0
-        self.product, self.last_known = first, dict(first or {})
+        self.product, self.last_known, self.target = first, dict(first or {}), None
 
     def see(self, *versions):
         for version in versions:
@@ -29,13 +29,14 @@ class Watch:
             )
             fields = {name: [old.get(name), version[name]] for name in differing}
             change = {"change": kind, "at": self.now, "product": product, "fields": fields}
-            add_change(self.backlog, change | {"last_known": dict(self.last_known)}, target_of(product))
+            self.target = target_of(product)
+            add_change(self.backlog, change | {"last_known": dict(self.last_known)}, self.target is not None)
             self.product = version
             self.last_known |= {name: value for name, value in (version or {}).items() if value is not None}
         return self.due()
 
     def due(self):
-        alerts = take_due(self.backlog, "shop.example", "K", self.criteria, self.now)
+        alerts = take_due(self.backlog, "shop.example", "K", self.target, self.criteria, self.now)
         return [(one.alert, one.old, one.new, *filter(None, [one.variant])) for one in alerts]
 
 
