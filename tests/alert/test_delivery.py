@@ -52,7 +52,7 @@ def test_mail_gets_html_with_a_plain_part_and_nothing_when_there_is_nothing(cloc
     rich, plain = mailbox.mails
     assert rich["Subject"] == "1 price drop"
     assert 'href="https://shop.example/p/1"' in rich.get_body(["html"]).get_content()
-    assert "Größe <b>" in rich.get_body(["plain"]).get_content()
+    assert {"Größe <b>", "https://shop.example/p/1"} < {*rich.get_body(["plain"]).get_content().splitlines()}
     assert (
         "10.00 → 8.00 EUR (−20%)" in plain.get_content() and "https://shop.example/p/1" in plain.get_content()
     )

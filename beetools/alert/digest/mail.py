@@ -53,11 +53,11 @@ def _html_section(section: DigestSection) -> Content:
 
 def _html_row(alert: Alert, colour: str) -> Html:
     old, new, percentage = price_words(alert)
-    remarks = remarks_on(alert)
+    remarks, url = remarks_on(alert), url_of(alert)
     cell = "padding:8px 0;border-top:1px solid #e7e5df;vertical-align:top"
     what = tag(
         "td",
-        tag("div", link(title_of(alert), url_of(alert), style="color:#1f5f82;text-decoration:none"))
+        tag("div", link(title_of(alert), url, style="color:#1f5f82;text-decoration:none"))
         if not alert.message
         else [tag("b", alert.name), tag("div", remarks.pop(0))],
         (tag("div", remark, style=_FAINT) for remark in remarks),
@@ -72,6 +72,8 @@ def _html_row(alert: Alert, colour: str) -> Html:
         "td",
         tag("div", summary_of(alert), style=_FAINT) if alert.alert == "gone" else tag("b", new),
         tag("div", move, style="font-size:13px") if old else None,
+        # Apprise makes a mail's plain part from this page's text, without the links' addresses.
+        tag("div", url, style="display:none;mso-hide:all") if url else None,
         style=f"{cell};padding-left:12px;text-align:right;white-space:nowrap",
     )
     return tag("tr", what, price)
