@@ -10,13 +10,18 @@ from typing import IO, NamedTuple
 from beetools.core import json_text
 from beetools.core.errors import UsageError
 from beetools.core.jsonl import Input
+from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.core.saved_text import decode_saved
 from beetools.db.opening import open_database
 from beetools.match.columns import Named, fields_of
+from beetools.match.names.profile import squashed
+from beetools.match.names.vocabulary import folded
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.numbers import PLAIN_DECIMAL
-from beetools.parse.values.prices import read_price
+from beetools.parse.values.prices import read_decimal, read_price
+from beetools.present.health import OK, health_of
+from beetools.present.views import passes_by_site
 from beetools.tables.reading import is_workbook, read_sheets
 from beetools.tables.sheet import (
     LinkCell,
@@ -33,6 +38,12 @@ log = logging.getLogger(__name__)
 
 _IDENTIFYING = {"name", "gtin", "mpn"}
 _HEADER_SEARCHED = 30
+_NO_PRICE = "is not a price, and is not compared"
+# In folded letters, without spaces.
+_SUM = re.compile(
+    "(grand|sub|sous|zwischen|gesamt)?(totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|somma|soma)"
+    "(general|generale|geral)?|gesamt(ergebnis|betrag)?|insgesamt|ialt|razem|celkem|yhteensa|итого|всего"
+)
 _JSON_OR_EMPTY = re.compile(r'\A\s*(\[\s*)?\{|^\{"[^"]+":|\A\s*\Z', re.MULTILINE)
 _CENTS = re.compile(r"\d([.,])\d\d?(?![\d.,])")
 _AMBIGUOUS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
@@ -81,6 +92,10 @@ class CatalogueSource:
     def _database(self) -> Iterator[Sourced]:
         with open_database(self._path, read_only=True) as db, db.snapshot():
             self.name = db.name
+            for site, passes in passes_by_site(db.rows).items():
+                health = health_of(passes, db.now())
+                if health.condition != OK and db.exists("products WHERE site = ?", site):
+                    log.warning("%s: %s: %s", db.name, site, health.summary)
             rows = db.stream("SELECT product FROM products ORDER BY site, key")
             yield from self._records(json_text.loads(product) for (product,) in rows)
 
@@ -92,7 +107,10 @@ class CatalogueSource:
             self.has_prices |= "price" in fields
             is_identified |= not _IDENTIFYING.isdisjoint(fields)
             product = record | {field: record[key] for field, key in fields.items()}
-            yield Sourced(product, f"{self.name}: product {number}")
+            place, price = f"{self.name}: product {number}", product.get("price")
+            if has_value(price) and read_decimal(price) is None:
+                self.note(_NO_PRICE, place, price)
+            yield Sourced(product, place)
         if self.headers and not is_identified:
             raise self._unidentified(self.headers)
 
@@ -153,6 +171,9 @@ class CatalogueSource:
             place = f"{name}: line {row.number}"
             cells = {header: row.cell(column) for column, header in enumerate(headers)}
             product: Record = {field: str(cells[header]) or None for field, header in fields.items()}
+            if _is_footer(product):
+                self.note("is no product, and is left out", place, " ".join(filter(None, row.cells))[:80])
+                continue
             links = [cell.url for cell in row.cells if isinstance(cell, LinkCell)]
             if "url" in fields or links:
                 product["url"] = (link_or_text(cells[fields["url"]]) if "url" in fields else links[0]) or None
@@ -169,7 +190,7 @@ class CatalogueSource:
             return float(typed)
         price = read_price(typed, decimal)
         if price is None:
-            self.note("is not a price, and is not compared", place, typed)
+            self.note(_NO_PRICE, place, typed)
         elif decimal is None and _AMBIGUOUS.fullmatch(typed):
             self.note(f"is read as {price:g}; write it with two decimals if that is wrong", place, typed)
         return price
@@ -180,3 +201,11 @@ class CatalogueSource:
             f"{self.name}: no column for the name, GTIN or MPN among {listed or 'no headers'};"
             " say which it is, as in --column name=HEADER"
         )
+
+
+def _is_footer(product: Record) -> bool:
+    """Whether a row names no product, as a row of units does, or is only labelled as a sum."""
+    labels = [product[field] for field in ("sku", "name", "gtin", "mpn") if product.get(field)]
+    if not labels:
+        return not product.get("url")
+    return len(labels) == 1 and not product.get("brand") and bool(_SUM.fullmatch(squashed(folded(labels[0]))))

@@ -9,6 +9,8 @@ import subprocess
 import openpyxl
 import pytest
 
+from tests.alert.passes import Clock, priced
+
 EAN, OTHER_EAN = "4006381333931", "5901234123457"
 MINE = (
     "sku,name,price,currency\nA,Brio kettle K7,40,EUR\nB,Alba olive oil 500 ml,8,EUR\nC,=Glass vase,9,EUR\n"
@@ -70,6 +72,15 @@ def test_values_that_cannot_be_used_are_reported_with_their_line(sh):
         "line 4 has more cells than the header",
     ):
         assert f"mine.csv: {message}" in outcome.err
+
+
+def test_a_row_of_units_or_of_sums_is_no_product(sh):
+    rows = ("sku;name;price", ";;EUR", "A;Total;5", ";Total Quartz 5 l;30", ";Zwischensumme;35", "TOTAL:;;35")
+    sh.write("mine.csv", "\n".join(rows))
+    outcome = sh("bee-match --csv mine.csv -", [{"name": "Sofa", "price": "n/a"}])
+    assert [row["name"] for row in table(outcome)] == ["Total", "Total Quartz 5 l"]
+    assert 'line 2: "EUR" is no product, and is left out (and 2 more like it)' in outcome.err
+    assert 'product 1: "n/a" is not a price' in outcome.err
 
 
 def test_json_lines_below_a_stray_line_are_not_taken_for_a_table(sh):
@@ -178,6 +189,12 @@ def test_a_database_of_either_kind_is_a_catalogue(sh, db_name):
     )
     found = sh('bee-match mine.csv "$DB"').records
     assert [match["theirs"]["_site"] for match in found] == ["a.example", "b.example", "c.example"]
+
+
+def test_a_shop_whose_prices_may_be_out_of_date_is_named(sh):
+    sh.write("mine.csv", MINE)
+    Clock("2020-01-01").crawl(sh.folder / "c.db", priced(10))
+    assert "c.db: shop.example: Not crawled since 2 Jan 2020" in sh("bee-match mine.csv c.db").err
 
 
 def test_a_terminal_shows_progress(sh):
