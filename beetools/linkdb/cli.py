@@ -72,8 +72,10 @@ def _of_several(
 
 
 def _moment(text: str) -> float:
+    if (moment := read_timestamp(text)) is not None:
+        return moment
     with contextlib.suppress(ValueError):
-        return read_timestamp(text) or time.time() - read_duration(text)
+        return time.time() - read_duration(text)
     raise argparse.ArgumentTypeError(f'"{text}" is neither a date like 2026-03-24 nor a time like 7d')
 
 
@@ -117,9 +119,9 @@ def _products(args: argparse.Namespace) -> int:
     with _all_judged(args) as databases:
         products = partial(all_products, databases)
         if args.csv:
-            from beetools.tables.csv_text import csv_lines
+            from beetools.tables.cells import columns_of
 
-            _write_pieces(csv_lines(products, for_terminal=os.isatty(STDOUT)))
+            _write_csv(columns_of(products()), products())  # read twice, as the header names every field
         elif args.xlsx is not None:
             _write_xlsx(args.xlsx, products)
         else:
@@ -154,7 +156,10 @@ def _changes(args: argparse.Namespace) -> int:
 
     with _all_judged(args) as databases:
         chosen = chosen_changes(databases, args.after, args.since, args.fields)
-        _write_csv(CHANGE_COLUMNS, field_rows(chosen)) if args.csv else Output().write_all(chosen)
+        if args.csv:
+            _write_csv(CHANGE_COLUMNS, field_rows(chosen))
+        else:
+            Output().write_all(chosen)
     return DONE
 
 
@@ -162,8 +167,10 @@ def _prices(args: argparse.Namespace) -> int:
     from beetools.linkdb.export.prices import PRICE_COLUMNS, daily_prices
 
     with _all_judged(args) as databases:
-        prices = daily_prices(databases)
-        _write_csv(PRICE_COLUMNS, prices) if args.csv else Output().write_all(prices)
+        if args.csv:
+            _write_csv(PRICE_COLUMNS, daily_prices(databases))
+        else:
+            Output().write_all(daily_prices(databases))
     return DONE
 
 
@@ -195,7 +202,10 @@ def _stats(args: argparse.Namespace) -> int:
     with _judged(args.db) as db:
         latest = rounds.latest_round(db)
         facts = stats.stats_of(db, latest.number if latest else 0) | {"products": catalogue.product_count(db)}
-    Output().write_all([facts]) if args.json else Output().write_text(stats.as_text(facts))
+    if args.json:
+        Output().write_all([facts])
+    else:
+        Output().write_text(stats.as_text(facts))
     return DONE
 
 

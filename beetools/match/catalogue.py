@@ -18,6 +18,7 @@ from beetools.match.sources import CatalogueSource, Sourced
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.gtin import valid_gtin
 from beetools.parse.values.prices import read_decimal
+from beetools.present.offers import variant_records
 from beetools.tables.sheet import NumberCell
 
 log = logging.getLogger(__name__)
@@ -101,9 +102,7 @@ def _site(product: Record, source_name: str) -> str:
 
 
 def _variants(product: Record) -> Iterator[Record]:
-    listed = product.get("variants")
-    variants = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
-    name = _text(product.get("name"))
+    variants, name = variant_records(product), _text(product.get("name"))
     for variant in variants:
         record = {key: value for key, value in product.items() if key != "variants"}
         is_shown = len(variants) == 1 or (variant.get("sku") and variant["sku"] == product.get("sku"))

@@ -9,6 +9,7 @@ from beetools.core.records import Record
 from beetools.match.catalogue import Catalogue
 from beetools.match.item import Item, converted_price
 from beetools.match.matching import ProductMatch
+from beetools.present.wording import shown_price
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,7 @@ class ShopPrice(NamedTuple):
     def shown(self) -> float | str | None:
         """A price that cannot be compared is text, so that no formula takes it for one that can."""
         if self.price is None and self.item.price:
-            return f"{self.item.price:.2f} {self.item.currency}"
+            return shown_price(self.item.price, self.item.currency)
         return self.price
 
 

@@ -63,15 +63,19 @@ def offers_of(product: Record) -> dict[str, Offer]:
     return {"": offer_of(product), **variants_of(product)}
 
 
+def variant_records(product: Record) -> list[Record]:
+    """A user's own miner may have put anything under `variants`."""
+    listed = product.get("variants")
+    return [one for one in listed if isinstance(one, dict)] if isinstance(listed, list) else []
+
+
 def variants_of(product: Record) -> dict[str, Offer]:
     """The variants by an id that outlasts their order: the SKU if each has its own, else the name."""
-    listed = product.get("variants")
     skus, offers = [], []
-    for one in listed if isinstance(listed, list) else ():
-        if isinstance(one, dict):
-            fields, sku = field_names(tuple(one)), _text(one.get("sku"))
-            skus.append(sku)
-            offers.append(_offer(one, fields, _text(one.get(fields.name) or one.get("variant")) or sku))
+    for one in variant_records(product):
+        fields, sku = field_names(tuple(one)), _text(one.get("sku"))
+        skus.append(sku)
+        offers.append(_offer(one, fields, _text(one.get(fields.name) or one.get("variant")) or sku))
     if all(skus) and len(set(skus)) == len(skus):
         return dict(zip(skus, offers, strict=True))
     ids = [str(offer.variant) for offer in offers]

@@ -13,6 +13,10 @@ def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
+def with_variant(name: str, variant: str | None) -> str:
+    return f"{name} ({variant})" if variant else name
+
+
 def shown_price(amount: float, currency: str | None = None) -> str:
     """With two decimals, or up to six if it has more."""
     digits = f"{amount:,.6f}"

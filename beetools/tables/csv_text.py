@@ -6,11 +6,10 @@ import io
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from beetools.core.cli import printable
-from beetools.core.records import Record
-from beetools.tables.cells import LONGEST_CELL, as_text, columns_of
+from beetools.tables.cells import LONGEST_CELL, as_text
 
 log = logging.getLogger(__name__)
 
@@ -20,14 +19,6 @@ _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]+)?")
 # Where the list separator is ";", Excel ignores our quotes, and begins a cell in the middle of ours.
 # There only what could call or refer to something is defused, so that a dash in prose stays as it is.
 _INNER_FORMULA = re.compile(r'[;\t\r\n](?="*(?:=|[-+@][^;\t\r\n]*[(|!]))')
-
-
-def csv_lines(products: Callable[[], Iterable[Record]], *, for_terminal: bool) -> Iterator[bytes]:
-    """`products` is read twice, as the header must name every field."""
-    columns = columns_of(products())
-    yield from table_lines(
-        columns, (map(each.get, columns) for each in products()), for_terminal=for_terminal
-    )
 
 
 def table_lines(

@@ -15,7 +15,8 @@ from openpyxl.utils.escape import unescape
 
 from beetools.core.errors import BeeError
 from beetools.tables import workbook
-from beetools.tables.csv_text import csv_lines
+from beetools.tables.cells import columns_of
+from beetools.tables.csv_text import table_lines
 from tests.shell import CHECKOUT
 
 FORMULAS = ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\0=1", "＝1", "-2+cmd|' /C x'!A0"]
@@ -46,8 +47,13 @@ def parsed(text, **dialect):
     return list(csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline=""), **dialect))
 
 
+def csv_lines(products):
+    columns = columns_of(products())
+    return table_lines(columns, (map(one.get, columns) for one in products()), for_terminal=False)
+
+
 def as_csv(*products):
-    return b"".join(csv_lines(lambda: products, for_terminal=False)).decode()
+    return b"".join(csv_lines(lambda: products)).decode()
 
 
 def csv_cell(value):
@@ -246,7 +252,7 @@ def test_memory_does_not_grow_with_the_catalogue(tmp_path):
         return ({"name": f"{number} {'x' * 5000}"} for number in range(2000))
 
     tracemalloc.start()
-    size = sum(map(len, csv_lines(products, for_terminal=False)))
+    size = sum(map(len, csv_lines(products)))
     workbook.write_workbook(str(tmp_path / "p.xlsx"), products)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

@@ -72,6 +72,13 @@ def test_a_day_on_which_the_shop_was_down_has_no_prices(sim):
     assert len({row["day"] for row in read(daily_prices, [sim.db], db=sim.db)}) == 1
 
 
+def test_a_row_that_leaves_a_watchlist_keeps_the_days_on_which_it_was_watched(sim):
+    for numbers in ((1, 2), (1, 2), (1,)):
+        sim.crawl(*(f"{sim.shop.url}/p/{number}" for number in numbers), only=True)
+    keys = [row["key"] for row in read(daily_prices, [sim.db], db=sim.db)]
+    assert keys == ["HC-1"] * 3 + ["HC-2"] * 2
+
+
 def test_a_product_that_two_databases_have_comes_once_as_last_seen(db, tmp_path):
     with open_database(str(tmp_path / "other.db"), may_create=True) as other:
         watch(db, 1, page("B", 1), page("a", 1), page("é", 1))
@@ -104,7 +111,7 @@ def test_the_verbs_write_tables_of_several_databases(sh):
             watch(db, 1, page("a", 10, site, variants=sizes(S=10, L=12)))
             watch(db, 2, page("a", 10, site, name="=Jug", variants=sizes(S=10, L=11, XL=14)))
     columns = ("name", "variant", "change", "field", "old", "new")
-    assert table(sh("bee-linkdb changes --csv --since 2026-03-01 a.db"), *columns) == [
+    assert table(sh("bee-linkdb changes --csv --since 1970-01-01 a.db"), *columns) == [
         ("Mug a", "", "new", "", "", ""),
         ("'=Jug", "", "changed", "name", "Mug a", "'=Jug"),
         ("'=Jug", "L", "changed", "price", "12", "11"),

@@ -18,7 +18,8 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 
 def with_latest(recent: list[Alert], alerts: list[Alert]) -> list[Alert]:
     """What the feed holds once these are told. If they are too many, one entry counts the rest."""
-    if rest := alerts[_MOST_ENTRIES:] and alerts[_MOST_ENTRIES - 1 :]:
+    if len(alerts) > _MOST_ENTRIES:
+        rest = alerts[_MOST_ENTRIES - 1 :]
         counts = f"And {entries.count_by_site(rest)}"
         more = dataclasses.replace(rest[0], alert=_LEFT_OUT, name=counts, message=entries.subject_of(rest))
         alerts = [*alerts[: _MOST_ENTRIES - 1], more]

@@ -10,7 +10,7 @@ from itertools import groupby
 from beetools.alert.alerts import BELOW_TARGET, HEADINGS, PRICE_KINDS, TROUBLE, Alert
 from beetools.present.health import OK
 from beetools.present.moves import counted_kind
-from beetools.present.wording import counted, shortened, shown_price, shown_share
+from beetools.present.wording import counted, shortened, shown_price, shown_share, with_variant
 
 MOST_ENTRIES = 100
 RECOVERY = "Working again"
@@ -88,7 +88,7 @@ def subject_of(alerts: list[Alert]) -> str:
 
 
 def title_of(alert: Alert) -> str:
-    return shortened(alert.name, 120) + (f" ({shortened(alert.variant, 120)})" if alert.variant else "")
+    return with_variant(shortened(alert.name, 120), shortened(alert.variant or "", 120))
 
 
 def price_words(alert: Alert) -> tuple[str, str, str]:

@@ -9,6 +9,7 @@ from beetools.core.records import Record
 from beetools.core.urls import resolve, site_of, without_noise
 from beetools.db.database import Database
 from beetools.linkdb.query import changes
+from beetools.present.offers import variant_records
 
 
 def history(db: Database, name: str) -> Iterator[Record]:
@@ -35,12 +36,9 @@ def _named(db: Database, name: str) -> set[tuple[str, str]]:
 
 
 def _skus(product: Record) -> set[str]:
-    listed = product.get("variants")
-    records = [product, *(listed if isinstance(listed, list) else ())]
     return {
         str(value).casefold()
-        for record in records
-        if isinstance(record, dict)
+        for record in (product, *variant_records(product))
         for field, value in record.items()
         if field.lower() in ("sku", "my_sku") and value is not None
     }

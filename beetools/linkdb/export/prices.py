@@ -11,7 +11,7 @@ from beetools.core.records import Record
 from beetools.db.database import Database, Row, iso
 from beetools.linkdb.export.products import by_product
 from beetools.parse.values.prices import read_decimal
-from beetools.present.offers import currency_of, field_names
+from beetools.present.offers import currency_of, field_names, variant_records
 
 PRICE_COLUMNS = ("day", "site", "key", "name", "variant", "price", "currency", "availability")
 
@@ -37,22 +37,20 @@ def _watched_products(db: Database) -> Iterator[Row]:
     """Each product's site and key, and its offers on each of its days."""
     days_of = _watched_days(db)
     versions = db.stream(
-        "SELECT site, key, pass, change, versions.product, seen_at"
+        "SELECT site, key, pass, at, change, versions.product, seen_at"
         " FROM versions LEFT JOIN products USING (site, key) ORDER BY site, key, id"
     )
     for (site, key), group in groupby(versions, lambda row: row[:2]):
-        passes, states, last_seen = [], [], None
-        for _, _, number, change, product, seen_at in group:
-            passes.append(number)
+        starts, states, last_seen = [], [], None
+        for _, _, number, at, change, product, seen_at in group:
+            # A row leaves a watchlist between two passes, and bears the number of the one before.
+            starts.append((number, str(iso(at)) if change == "removed" else ""))
             states.append([] if change in ("gone", "removed") else list(_offers(json_text.loads(product))))
             last_seen = iso(seen_at)
         # A complete pass vouches also for the products that it had no need to read.
         days = (day for day in days_of[site] if day.is_complete or not last_seen or day.day <= last_seen)
-        yield (
-            site,
-            key,
-            [(day, states[at - 1]) for day in days if (at := bisect_right(passes, day.last_pass))],
-        )
+        begun = ((day, bisect_right(starts, (day.last_pass, day.at))) for day in days)
+        yield site, key, [(day, states[count - 1]) for day, count in begun if count]
 
 
 def _watched_days(db: Database) -> dict[str, list[_WatchedDay]]:
@@ -68,8 +66,7 @@ def _watched_days(db: Database) -> dict[str, list[_WatchedDay]]:
 def _offers(product: Record) -> Iterator[Record]:
     """Each variant, or the product if it has none. A variant without a price has the product's."""
     fields = field_names(tuple(product))
-    listed = product.get("variants")
-    variants = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    variants = variant_records(product)
     for values in variants or [product]:
         own = field_names(tuple(values))
         price = read_decimal(values.get(own.price))

@@ -14,7 +14,15 @@ from beetools.present.markup import Content, Html, tag
 from beetools.present.moves import HEADINGS, PRICE, Move, counted_kind
 from beetools.present.offers import name_of
 from beetools.present.views import JudgedPass
-from beetools.present.wording import counted, shortened, shown_day, shown_minute, shown_price, shown_share
+from beetools.present.wording import (
+    counted,
+    shortened,
+    shown_day,
+    shown_minute,
+    shown_price,
+    shown_share,
+    with_variant,
+)
 
 _MOST_CRAWLS = 60
 _MOST_OF_A_KIND = 10  # in a crawl's list
@@ -110,15 +118,13 @@ def _figure(moved: MovedProduct, has_many_shops: bool, now: float) -> Html:
     )
     if not known:
         return tag("figure", caption)
-    values, times = (
-        [shown_price(max(known)), shown_price(min(known))],
-        [shown_day(points[0][0]), shown_day(now)],
-    )
+    values = [shown_price(max(known)), shown_price(min(known))]
+    times = [shown_day(points[0][0]), shown_day(now)]
     return tag("figure", caption, step_chart(points, now, f"The price of {name}", values, times))
 
 
 def _name(moved: MovedProduct) -> str:
-    return name_of(moved.history.product) + (f" ({moved.move.variant})" if moved.move.variant else "")
+    return with_variant(name_of(moved.history.product), moved.move.variant)
 
 
 def _link(moved: MovedProduct) -> Html:

@@ -13,7 +13,7 @@ from beetools.linkdb.report.shops import Shop
 from beetools.present.health import INCOMPLETE, UNTRUSTED, patience
 from beetools.present.markup import Html, tag, web_url
 from beetools.present.offers import currency_of, field_names, name_of
-from beetools.present.wording import shortened
+from beetools.present.wording import shortened, with_variant
 from beetools.tables.cells import as_text
 
 OTHER = "other"  # the kind of a change to a field that is neither price nor stock
@@ -66,7 +66,7 @@ class ProductRows:
         row: list[object] = [
             self._place,
             shown_key(history.key),
-            name_of(product) + (f" ({offer.variant})" if offer.variant else ""),
+            with_variant(name_of(product), offer.variant),
             web_url(product.get("url")),
             offer.price,
             currency_of(product),
