@@ -54,8 +54,9 @@ _RESOLVED = re.compile(
 
 def resolve(base: str | None, href: str, encoding: str | None = None) -> str | None:
     """The absolute http(s) URL without its fragment, or None. `encoding` is the page's Python codec."""
-    if not base and _RESOLVED.fullmatch(href):
-        return href
+    is_rooted = href[:1] == "/" != href[1:2] and base and _RESOLVED.fullmatch(base)
+    if _RESOLVED.fullmatch(whole := origin_of(base or "") + href if is_rooted else href):
+        return whole
     if not href.isascii():
         href = _with_encoded_query(without_surrogates(href), encoding)
     try:

@@ -10,8 +10,6 @@ from beetools.core.urls import origin_of, resolve, without_noise
 
 _REMEMBERED = 8192
 _LONGEST_REMEMBERED = 400
-# Most links need no resolving, and have no session id to lose.
-_PLAIN_PATH = re.compile(r"(?!//)(?:/(?!\.)[\w.~-]*+)++", re.ASCII)
 _STARTS_WITH_A_NAME = re.compile(r"[\w.%~-][^:]*", re.ASCII)
 
 
@@ -27,8 +25,6 @@ Targets = dict[Request, Link]
 
 def url_of(base: str | None, href: str, encoding: str | None, strip_params: Collection[str]) -> str | None:
     """`encoding` is the page's, by its label on the web."""
-    if base and _PLAIN_PATH.fullmatch(href) and resolve(None, base) == base and "@" not in base:
-        return origin_of(base) + href
     codec = None
     if encoding and "?" in href and not href.isascii():
         from beetools.parse.encoding.decode import python_codec

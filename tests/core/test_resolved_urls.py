@@ -1,6 +1,6 @@
 """A URL that is taken as resolved already is what the URL parser would make of it."""
 
-from ada_url import normalize_url
+from ada_url import join_url, normalize_url
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,3 +26,13 @@ def test_resolving_gives_what_the_parser_does(scheme, host, port, path):
     except ValueError:
         parsed = None
     assert resolve(None, url) == parsed
+
+
+@settings(max_examples=1000)
+@given(st.sampled_from(["https://shop.example/a/b?c", "http://me@shop.example/", "file:///a"]), PATHS)
+def test_a_path_is_joined_as_the_parser_does(base, path):
+    try:
+        parsed = join_url(base, f"/{path}").partition("#")[0]
+    except ValueError:
+        parsed = ""
+    assert resolve(base, f"/{path}") == (parsed if parsed.startswith("http") else None)

@@ -1,4 +1,4 @@
-"""A page's links and words, taken from its source in less than half the time that its tree would cost."""
+"""A page's links and words, taken from its source in half the time that its tree would cost."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from lxml.etree import _Element
 
-from beetools.parse.html.tags import splitting_pattern
+from beetools.parse.html.tags import skimming_pattern
 from beetools.parse.html.tree import parse_element, parse_html
 from beetools.parse.limits import html_within_limits
 
 _KEPT = ("a", "area", "base", "frame", "html", "link", "meta", "plaintext", "title")
-_HIDING = re.compile(rb"(?i)template|plaintext")
+_HIDING = re.compile(rb"(?i)<(?:template|plaintext)")
 
 
 class Skim(NamedTuple):
@@ -28,20 +28,20 @@ class Skim(NamedTuple):
 
 def skim(content: bytes) -> Skim:
     content, cut = html_within_limits(content.replace(b"\0", b""))
-    pieces = splitting_pattern(_KEPT).split(content)
+    texts, tokens = zip(*skimming_pattern(_KEPT).findall(content), strict=True)
     kept, titles, is_certain = [], [], True
-    for token in filter(None, pieces[1::2]):
+    for token in filter(None, tokens):
         if _HIDING.match(token):
             is_certain = is_certain and _hides_just_itself(token)
-        elif token[:5].lower() == b"title":
+        elif token[:6].lower() == b"<title":
             titles.append(token.partition(b">")[2])
-        else:
+        elif not token.startswith(b"</"):
             kept.append(token)
-    tags = parse_html(b"<" + b"<".join(kept) if kept else b"")[0] if is_certain else None
-    return Skim(tags, b" ".join([*titles, *pieces[::2]]), cut)
+    tags = parse_html(b"".join(kept))[0] if is_certain else None
+    return Skim(tags, b" ".join([*titles, *filter(None, texts)]), cut)
 
 
 def _hides_just_itself(template: bytes) -> bool:
     lowered = template.lower()
     is_whole = lowered.endswith(b"</template>") and b"shadowrootmode" not in lowered
-    return is_whole and parse_element(b"<" + template) is not None
+    return is_whole and parse_element(template) is not None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 
 RAW_TEXT = ("script", "style", "textarea", "title", "xmp", "iframe", "noembed", "noframes")
+_COMMONEST = ("div", "span", "a", "li", "ul", "img", "path", "svg", "button", "p", "option", "input", "label")
 
 
 def _pattern(text: str) -> bytes:
@@ -16,8 +17,9 @@ ATTRIBUTE = re.compile(
     _pattern(r"""([^_/>][^_/>=]*+)(?:[_]*+=[_]*+(?:"([^"]*+)"?|'([^']*+)'?|([^_>]*+)))?+""")
 )
 
+_USUAL_ATTRIBUTES = r'(?:\x20[a-z-]++="[^"]*+")*+'
 # All between a tag's name and its ">" or "/>". The first part only makes the usual spelling quick.
-_ATTRIBUTES = r"""(?:\x20[a-z-]++="[^"]*+")*+
+_ATTRIBUTES = rf"""{_USUAL_ATTRIBUTES}
     (?: [_]++ | /(?!>) | [^_/>][^_/>=]*+ (?:[_]*+=[_]*+(?:"[^"]*+"?|'[^']*+'?|[^_>]*+))?+ )*+"""
 _TEXT_OF_ELEMENT = r"[^<]*+ (?: <(?!/(?i:{name})END) [^<]*+ )*+"
 # After "<!--" a script may hold another, whose end tag is not its own (HTML Standard, 13.2.5.18).
@@ -38,6 +40,13 @@ def _token(raw: tuple[str, ...]) -> str:
     return rf"""<(?: /[a-z][a-z0-9]*+>
         | (?:/|{_not_one_of(raw)}) [a-zA-Z][^_/>]*+ {_ATTRIBUTES} /?> {elements}
         | !--(?:-?>|.*?--!?>) | (?:!(?!--)|\?|/(?![a-zA-Z]))[^>]*+> | (?=[^a-zA-Z/!?]) )"""
+
+
+def _token_other_than(names: tuple[str, ...], raw: tuple[str, ...] = RAW_TEXT) -> str:
+    """Any token but a tag with one of the names. Trying the commonest tags first saves a quarter."""
+    common = "|".join(name for name in _COMMONEST if name not in names + raw)
+    token = _token(raw).removeprefix("<")
+    return rf"<(?> /?+(?:{common}){_USUAL_ATTRIBUTES}/?> | (?=/?+{_not_one_of(names)}) {token} )"
 
 
 def in_any_case(name: str) -> str:
@@ -61,20 +70,19 @@ def token_pattern(raw: tuple[str, ...] = RAW_TEXT) -> re.Pattern[bytes]:
 @functools.cache
 def skipping_pattern(names: tuple[str, ...], raw: tuple[str, ...] = RAW_TEXT) -> re.Pattern[bytes]:
     """Matches text and whole tokens, up to a start or end tag with one of the names."""
-    return re.compile(_pattern(rf"(?sx)(?: [^<]*+ (?=</?+{_not_one_of(names)}) (?>{_token(raw)}) )*+ [^<]*+"))
+    return re.compile(_pattern(rf"(?sx)(?: [^<]*+ {_token_other_than(names, raw)} )*+ [^<]*+"))
 
 
 @functools.cache
-def splitting_pattern(names: tuple[str, ...]) -> re.Pattern[bytes]:
-    """Matches each token, and captures the start tags with one of the names.
+def skimming_pattern(names: tuple[str, ...]) -> re.Pattern[bytes]:
+    """Passes over tokens and white space, and captures the next tag with one of the names, or text.
 
     A template that holds no other is one token, and so is the rest of a page after one that never ends.
     """
-    token = _token(RAW_TEXT).removeprefix("<")
-    inside = rf"(?: [^<]*+ (?=</?+{_not_one_of(('template',))}) <(?>{token}) )*+ [^<]*+"
-    template = rf"(?i:template)(?=END) {_ATTRIBUTES} > {inside} </(?i:template)>"
-    named = rf"(?!{_not_one_of((*names, 'template'))})"
-    return re.compile(_pattern(rf"(?sx) < (?: {named} ({template} | {token}) | {token} | .* )"))
+    inside = rf"(?: [^<]*+ {_token_other_than(('template',))} )*+ [^<]*+"
+    template = rf"<(?i:template)(?=END) {_ATTRIBUTES} > {inside} </(?i:template)>"
+    others = rf"(?: [_]*+ (?: </a> | {_token_other_than((*names, 'template'))}) )*+ [_]*+"
+    return re.compile(_pattern(rf"(?sx) {others} (?: ([^<]++) | ({template} | {_token(RAW_TEXT)}) | .* )"))
 
 
 def tags_named(
