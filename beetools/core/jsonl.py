@@ -11,6 +11,7 @@ import stat
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from beetools.core import heap, signals
 from beetools.core.cli import CLEAR_LINE
@@ -20,10 +21,14 @@ from beetools.core.records import Record, to_line
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+Patience = Callable[[], float | None]  # seconds to wait for input, or None for no limit
+
 STDIN, STDOUT = 0, 1
 _PIPE_BYTES = 1 << 20
 _USUAL_PIPE_BYTES = 1 << 16
 _BYTES_BETWEEN_TRIMS = 128 << 20
+_LONGEST_HOLD = 0.02  # seconds for which answers wait for those to the rest of their batch
 _NAP_SECONDS = 0.005
 _GATHERING_SECONDS = 0.03
 _BUSY_GAP = 0.002
@@ -49,7 +54,7 @@ class Input:
         for batch in self.batches():
             yield from batch
 
-    def batches(self, patience: Callable[[], float | None] = lambda: None) -> Iterator[list[Record]]:
+    def batches(self, patience: Patience = lambda: None) -> Iterator[list[Record]]:
         """All the records that are ready, each time. Flush your output before asking for more.
 
         A batch is empty only when nothing came within the seconds that `patience` gave.
@@ -134,6 +139,18 @@ class Output:
             # A page is about as large as the default pipe, which would cost a task switch for each.
             with contextlib.suppress(OSError):
                 fcntl.fcntl(STDOUT, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def answering(self, batches: Iterable[Iterable[T]]) -> Iterator[T]:
+        """Each item. What the caller writes for it is flushed soon, and always before the next batch."""
+        stop_when_output_closes()
+        for batch in batches:
+            flushed_at = time.monotonic()
+            for item in batch:
+                yield item
+                if time.monotonic() - flushed_at > _LONGEST_HOLD:
+                    self.flush()
+                    flushed_at = time.monotonic()
+            self.flush()
 
     def write(self, record: Record) -> None:
         line = to_line(record)

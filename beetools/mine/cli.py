@@ -10,6 +10,7 @@ from beetools.core.jsonl import Output
 from beetools.core.records import Record
 from beetools.mine.mining import MinedPage, Mining
 from beetools.mine.reports import Reports
+from beetools.mine.workers import PageWorkers
 from beetools.parse.page_input import PageInput, add_page_arguments
 from beetools.rules.load import load_rules
 
@@ -32,13 +33,15 @@ def build_parser() -> Parser:
 def _mine(args: argparse.Namespace) -> int:
     rules = load_rules(args.rules, args.set)
     pages = PageInput(args.files, args.url)
-    mining = Mining(rules, args.miner, wants_products=not args.annotate, debug=args.debug)
+    mining = Mining(
+        rules, args.miner, wants_products=not args.annotate, explaining=args.explain, debug=args.debug
+    )
+    workers = PageWorkers(mining.mine, may_fork=not (args.explain or mining.has_plugins))
     reports, output = Reports(is_last_stage=not args.annotate), Output()
     gc.freeze()
     gc.set_threshold(100_000)  # a page makes thousands of objects, and all die with it
-    with contextlib.closing(mining):
-        for record in pages.answered_on(output):
-            outcome = mining.mine(record)
+    with contextlib.closing(mining), contextlib.closing(workers):
+        for record, outcome in output.answering(workers.results(pages.batches(workers.patience))):
             reports.note(record, outcome)
             _write(record, outcome, mining, output, args)
     reports.finish()

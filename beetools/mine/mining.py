@@ -30,7 +30,7 @@ _BYTES_BETWEEN_COLLECTIONS = 4_000_000
 class MinedPage:
     """The results and problems of all the miners on one page."""
 
-    origin: PageContext | None = None  # None if it was not mined
+    origin: PageContext | None = None  # kept only for --explain, as it holds the tree
     results: dict[str, MinerResult] = field(default_factory=dict)
     problems: Problems = field(default_factory=list)
 
@@ -46,7 +46,13 @@ class Mining:
     """
 
     def __init__(
-        self, rules: Rules, chosen: Sequence[str] = (), *, wants_products: bool = False, debug: bool = False
+        self,
+        rules: Rules,
+        chosen: Sequence[str] = (),
+        *,
+        wants_products: bool = False,
+        explaining: bool = False,
+        debug: bool = False,
     ) -> None:
         self.rules = rules
         self.miners = {AUTOMATIC: Miner(auto=True)} | rules.miners
@@ -56,7 +62,7 @@ class Mining:
         self._chosen = list(chosen) or ([AUTOMATIC] if wants_products and not rules.miners else [])
         if AUTOMATIC in self._chosen and self.miners[AUTOMATIC].auto:
             importlib.import_module("beetools.mine.auto")  # while the first page is still being fetched
-        self._debug = debug
+        self._explaining, self._debug = explaining, debug
         self._uncollected_bytes = 0
         self._hosts: dict[str, PluginHost] = {}
         for name, miner in rules.miners.items():
@@ -64,6 +70,10 @@ class Mining:
                 from beetools.plugins.host import PluginHost
 
                 self._hosts[name] = PluginHost(miner.plugin, "extract", debug=debug)
+
+    @property
+    def has_plugins(self) -> bool:
+        return bool(self._hosts)
 
     def close(self) -> None:
         for host in self._hosts.values():
@@ -79,7 +89,7 @@ class Mining:
             return MinedPage()
         origin = self._origin(record, names)
         self._free_old_trees(origin.page.size)
-        outcome = MinedPage(origin)
+        outcome = MinedPage(origin if self._explaining else None)
         for name in names:
             self._run(name, origin, outcome)
         if origin.page.cut:
@@ -107,7 +117,7 @@ class Mining:
         self._uncollected_bytes += page_size
         if self._uncollected_bytes > _BYTES_BETWEEN_COLLECTIONS:
             self._uncollected_bytes = 0
-            gc.collect()
+            gc.collect(2 if self._explaining else 1)  # all else of a page is dead before it grows old
 
     def _origin(self, record: Record, names: list[str]) -> PageContext:
         context = {name: value for name, value in (record.get("context") or {}).items() if name[:1] != "_"}

@@ -188,7 +188,8 @@ class Page:
 
     def _base_elements(self) -> Iterable[_Element]:
         """From the tree or the skim if there is one. Neither is made for a page with no <base>."""
-        if self.is_json or not ("skim" in self._remembered or _BASE_TAG.search(self.utf8)):
+        is_read = self._doc is not None or "skim" in self._remembered
+        if self.is_json or not (is_read or _BASE_TAG.search(self.utf8)):
             return ()
         tree = self.tags if self._doc is None else self._doc
         return filterfalse(is_in_template, tree.iter("base"))

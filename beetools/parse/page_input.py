@@ -7,19 +7,17 @@ import errno
 import logging
 import os
 import re
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
-from beetools.core.jsonl import Input, Output, stop_when_output_closes
+from beetools.core.jsonl import Input, Patience
 from beetools.core.record_keys import check_page
 from beetools.core.records import Record
 from beetools.core.urls import resolve, without_credentials
 
 log = logging.getLogger(__name__)
 
-_LONGEST_HOLD = 0.02  # seconds for which finished pages wait for the others that were read with them
 _RECORD_START = re.compile(rb"""(?:\xef\xbb\xbf)?\s*\{\s*"url"\s*:""")
 _CONTENT_TYPES = {
     ".json": "application/json",
@@ -54,41 +52,29 @@ class PageInput:
     def status(self) -> int:
         return INCOMPLETE if self._has_failed or any(each.bad_lines for each in self._inputs) else DONE
 
-    def answered_on(self, output: Output) -> Iterator[Record]:
-        """Each page. What the caller writes for it is flushed soon, and always before waiting for input."""
-        stop_when_output_closes()
-        for batch in self.batches():
-            flushed_at = time.monotonic()
-            for record in batch:
-                yield record
-                if time.monotonic() - flushed_at > _LONGEST_HOLD:
-                    output.flush()
-                    flushed_at = time.monotonic()
-            output.flush()
-
     def __iter__(self) -> Iterator[Record]:
         for batch in self.batches():
             yield from batch
 
-    def batches(self) -> Iterator[list[Record]]:
-        """All the pages that are ready, each time. Flush your output before asking for more."""
+    def batches(self, patience: Patience = lambda: None) -> Iterator[list[Record]]:
+        """Like `Input.batches`."""
         if not self._files:
-            yield from self._records(Input(check_page))
+            yield from self._added(Input(check_page)).batches(patience)
         for name in self._files:
             try:
-                yield from self._file(name)
+                yield from self._file(name, patience)
             except OSError as error:
                 self._has_failed = True
                 log.error("%s: %s; skipped", name, error.strerror)
 
-    def _records(self, records: Input) -> Iterator[list[Record]]:
+    def _added(self, records: Input) -> Input:
         self._inputs.append(records)
-        return records.batches()
+        return records
 
-    def _file(self, name: str) -> Iterator[list[Record]]:
+    def _file(self, name: str, patience: Patience) -> Iterator[list[Record]]:
         with open(0 if name == "-" else name, "rb", buffering=0, closefd=name != "-") as file:
             if file.seekable() and _holds_records(name, os.pread(file.fileno(), 1 << 16, 0)):
-                yield from self._records(Input(check_page, file.fileno(), name))
+                yield from self._added(Input(check_page, file.fileno(), name)).batches(patience)
             else:
                 url = without_credentials(self._url) if self._url else Path(name).absolute().as_uri()
                 yield [_saved_page(file.readall(), url, _CONTENT_TYPES.get(Path(name).suffix.lower()))]

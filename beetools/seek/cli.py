@@ -39,7 +39,7 @@ def _seek(args: argparse.Namespace) -> int:
     has_failures = False
     seeking = Seeking(rules, args.seeker, annotating=args.annotate, explaining=args.explain, debug=args.debug)
     with closing(seeking):
-        for record in pages.answered_on(output):
+        for record in output.answering(pages.batches()):
             has_failures |= not _handle(record, seeking, output, args)
     # With -a a failure is in the page's "problems", and so is data.
     return INCOMPLETE if has_failures and not args.annotate else pages.status

@@ -71,9 +71,9 @@ class LinkSources:
         if rule.next_page:
             return self._resolved([next_page(rule, rule.next_page, self.record, self.page)], self.page.url)
         assert rule.source
-        is_page_s_own = not rule.url or rule.url.startswith("{}")
+        is_from_page = not rule.url or rule.url.startswith("{}")
         links = selected_links(rule.source, rule.url, self.page)
-        return self._resolved(links, self.page.base_url if is_page_s_own else self.page.url)
+        return self._resolved(links, self.page.base_url if is_from_page else self.page.url)
 
     def anchors(self, urls: Container[str]) -> Anchors:
         """The page's <a> elements that lead to one of these URLs, and not just to a place on the page."""

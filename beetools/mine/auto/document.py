@@ -29,9 +29,7 @@ class Document:
         self.outline = Outline(page.doc, page.url, class_roles)
         self.head = PageHead(self.outline)
         self.things = {"JSON-LD": json_ld(self.outline, self.head.canonical or page.url)}
-        self.things |= {
-            syntax: inline_things(self.outline, syntax, page.utf8) for syntax in ("microdata", "RDFa")
-        }
+        self.things |= {syntax: inline_things(self.outline, syntax) for syntax in ("microdata", "RDFa")}
         self.types = {name for things in self.things.values() for thing in things for name in types_of(thing)}
         self.products = {
             syntax: list(islice(products_among(things), _MOST_PRODUCTS))

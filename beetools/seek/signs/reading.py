@@ -25,7 +25,7 @@ def mark_listing(sources: LinkSources, tasks: list[Record]) -> Anchors:
         not sources.is_html
         or len(tasks) > _MOST_TILES
         or all(task["url"] == sources.page.url for task in tasks)
-        or (sources.record.get("hop") and _is_a_product_s(sources))
+        or (sources.record.get("hop") and _declares_a_product(sources))
     ):
         return {}
     by_url = {task["url"]: task for task in tasks}
@@ -40,8 +40,8 @@ def mark_listing(sources: LinkSources, tasks: list[Record]) -> Anchors:
     return anchors
 
 
-def _is_a_product_s(sources: LinkSources) -> bool:
-    """By its own word. This only spares work: the frontier ignores the tiles on a product's page."""
+def _declares_a_product(sources: LinkSources) -> bool:
+    """This only spares work: the frontier ignores the tiles on a product's page."""
     if sources.record.get("miners") == []:
         return False
     for meta in sources.page.tags.iter("meta"):

@@ -38,9 +38,7 @@ def _amount_at(outline: Outline, index: int, taken: set[int]) -> tuple[str, bool
     if not has_sign and not _BARE_NUMBER.fullmatch(text):
         return (text, False) if _is_price_without_sign(outline, index) else None
     following = outline.runs[index + 1].text if index + 1 < len(outline.runs) else ""
-    has_cents_apart = bool(
-        _CENTS.fullmatch(following.replace(".", "0.", following == ".")) or following in ".,"
-    )
+    has_cents_apart = bool(_CENTS.fullmatch(following)) or following in (".", ",")
     if has_sign and not has_cents_apart:
         return text, True
     whole = _whole_price(outline, owner, index, has_cents_apart)

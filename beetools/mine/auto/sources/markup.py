@@ -41,11 +41,7 @@ ENUMERATED = frozenset(
 )
 _PRICES = frozenset({"price", "lowprice", "highprice"})
 _ATTRIBUTES = {"microdata": ("itemprop", "itemtype"), "RDFa": ("property", "typeof")}
-_MARKED = {
-    syntax: etree.XPath(" | ".join(f"/descendant::*/@{name}" for name in names))
-    for syntax, names in _ATTRIBUTES.items()
-}
-_TELLTALES = {"microdata": (b"itemprop=", b"itemProp="), "RDFa": (b"typeof=",)}
+_EVERY = {name: etree.XPath(f"/descendant::*/@{name}") for pair in _ATTRIBUTES.values() for name in pair}
 # Under these keys a bare string may be the id of a node.
 _REFERRING = frozenset(
     {
@@ -139,14 +135,15 @@ def _top_level(value: Any) -> Iterator[Thing]:
             yield from _top_level(item.get("@graph"))
 
 
-def inline_things(outline: Outline, syntax: str, source: bytes) -> list[Thing]:
+def inline_things(outline: Outline, syntax: str) -> list[Thing]:
     """The top-level things in "microdata" or "RDFa". The last holds the properties that are in no thing."""
-    if not any(
-        telltale in source for telltale in _TELLTALES[syntax]
-    ):  # far quicker than a search of the tree
-        return []
     property_attribute, type_attribute = _ATTRIBUTES[syntax]
-    marked = dict.fromkeys(attribute.getparent() for attribute in _MARKED[syntax](outline.root))
+    # OpenGraph tags have a "property" too, so only a type shows that a page has RDFa.
+    first, second = (type_attribute, property_attribute) if syntax == "RDFa" else _ATTRIBUTES[syntax]
+    if not (found := _EVERY[first](outline.root)):
+        return []
+    found += _EVERY[second](outline.root)
+    marked = sorted({attribute.getparent() for attribute in found}, key=outline.position.__getitem__)
     things: list[Thing] = []
     loose: Thing = {"@type": "loose"}
     scopes: list[tuple[int, Thing]] = []
