@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import BUTTON, BUY, DISABLED, ELSEWHERE, HIDDEN, POPUP
-from beetools.mine.auto.phrases import buying, stock
+from beetools.mine.auto.phrases import buying
+from beetools.parse.values import stock_words
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -72,7 +73,7 @@ def _buys(outline: Outline, button: _Element, label: str) -> bool:
     """In an unknown language its class gives it away, or the field for a quantity in its form."""
     if not (buying.BUY.match(label) or outline.own_roles(button) & BUY or _sends_an_order(outline, button)):
         return False
-    return not (stock.OUT_OF_STOCK.search(label) or stock.WAITING_LIST.match(label))
+    return not (stock_words.OUT_OF_STOCK.search(label) or stock_words.WAITING_LIST.match(label))
 
 
 def _sends_an_order(outline: Outline, button: _Element) -> bool:

@@ -14,7 +14,7 @@ from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import BRAND, CHOICE, DISABLED, ELSEWHERE, HIDDEN, OTHERS, SOLD_OUT
 from beetools.mine.auto.phrases.buying import BUY
 from beetools.mine.auto.phrases.headings import OTHER_PRODUCTS
-from beetools.mine.auto.phrases.stock import OUT_OF_STOCK
+from beetools.parse.values.stock_words import OUT_OF_STOCK
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

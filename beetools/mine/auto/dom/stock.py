@@ -22,7 +22,7 @@ from beetools.mine.auto.dom.roles import (
     SOLD_OUT,
     STOCK,
 )
-from beetools.mine.auto.phrases import stock as words
+from beetools.parse.values import stock_words as words
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -1,6 +1,6 @@
 """Words on buttons and in the buy form."""
 
-from beetools.mine.auto.phrases.patterns import WORD_STARTS, any_of
+from beetools.parse.values.phrases import WORD_STARTS, any_of
 
 BUY = any_of(
     r"""

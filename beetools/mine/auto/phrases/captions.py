@@ -1,6 +1,6 @@
 """The labels of codes and of other properties."""
 
-from beetools.mine.auto.phrases.patterns import WORD_STARTS, any_of
+from beetools.parse.values.phrases import WORD_STARTS, any_of
 
 _NUMBER = r"(?:code|number|num|no|nr|n[°º]|id|ref|#)"
 

@@ -1,6 +1,6 @@
 """Headings that tell what a page, or a part of one, is."""
 
-from beetools.mine.auto.phrases.patterns import WHOLE_WORDS, WORD_STARTS, any_of
+from beetools.parse.values.phrases import WHOLE_WORDS, WORD_STARTS, any_of
 
 CART_TITLE = any_of(
     r"""

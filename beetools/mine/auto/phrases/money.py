@@ -2,7 +2,7 @@
 
 import re
 
-from beetools.mine.auto.phrases.patterns import WHOLE_WORDS, WORD_STARTS, any_of
+from beetools.parse.values.phrases import WHOLE_WORDS, WORD_STARTS, any_of
 
 # Shipping, thresholds, instalments, points and fees.
 SIDE_AMOUNT = any_of(

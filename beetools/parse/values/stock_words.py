@@ -1,6 +1,6 @@
 """Words about stock."""
 
-from beetools.mine.auto.phrases.patterns import WHOLE_WORDS, WORD_STARTS, any_of
+from beetools.parse.values.phrases import WHOLE_WORDS, WORD_STARTS, any_of
 
 # Shown in place of the buy button.
 WAITING_LIST = any_of(
