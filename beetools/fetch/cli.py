@@ -3,10 +3,8 @@
 import argparse
 import dataclasses
 import logging
-import os
 import re
 import sys
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,17 +12,13 @@ from typing import TYPE_CHECKING
 from beetools.core import heap, json_text
 from beetools.core.cli import Parser, duration, run, whole_number
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
-from beetools.core.jsonl import STDOUT, Input, Output, stop_when_output_closes
+from beetools.core.jsonl import Input, stop_when_output_closes
 from beetools.core.record_keys import check_task
-from beetools.core.records import Record, up_to_body
 from beetools.rules.load import load_rules
 from beetools.rules.model import Rules
 
 if TYPE_CHECKING:
-    from beetools.fetch.body.buffer import BodyText
     from beetools.fetch.schedule.jobs import Job, PaceHint
-
-log = logging.getLogger(__name__)
 
 CONCURRENCY = 128
 _FETCHER_FLAGS = ("delay", "per_host", "timeout", "max_size", "render", "click")
@@ -78,6 +72,7 @@ def _selector(text: str) -> str:
 def _fetch(args: argparse.Namespace) -> int:
     rules = _rules(args)
     from beetools.fetch.handlers import HandlerFactory
+    from beetools.fetch.output import PageWriter
     from beetools.fetch.schedule.jobs import clock
     from beetools.fetch.schedule.workers import WorkerPool
 
@@ -85,10 +80,9 @@ def _fetch(args: argparse.Namespace) -> int:
         heap.share_one_heap()
     sys.stdout = sys.stderr  # for a plug-in's prints; records go straight to the descriptor
     concurrency = args.concurrency or max(CONCURRENCY, *(one.per_host for one in rules.fetchers.values()))
-    workers, pages = WorkerPool(concurrency), _PageWriter(logging.ERROR if args.urls else logging.DEBUG)
-    page_fetcher = HandlerFactory(
-        rules, workers, concurrency, args.warc, args.replay, args.save
-    ).page_fetcher(pages.write)
+    workers, pages = WorkerPool(concurrency), PageWriter(logging.ERROR if args.urls else logging.DEBUG)
+    handlers = HandlerFactory(rules, workers, concurrency, args.warc, args.replay, args.save)
+    page_fetcher = handlers.page_fetcher(pages.add)
     stdin = Input(check_task)
     arguments = [{"url": json_text.without_surrogates(url)} for url in args.urls]
 
@@ -100,7 +94,8 @@ def _fetch(args: argparse.Namespace) -> int:
                 yield page_fetcher.job_for(batch.pop(), read_at)
 
     stop_when_output_closes()
-    workers.run(jobs(), page_fetcher.steps, pages.is_held_up)
+    workers.start(jobs(), page_fetcher.steps, lambda: pages.is_writing, pages.end)
+    pages.run()
     return (INCOMPLETE if page_fetcher.failed else DONE) if args.urls else stdin.status
 
 
@@ -115,33 +110,3 @@ def _rules(args: argparse.Namespace) -> Rules:
         flags |= {"delay": 0, "cookies": None, "ca_file": None}
     rules.fetchers = {name: dataclasses.replace(one, **flags) for name, one in rules.fetchers.items()}
     return rules
-
-
-class _PageWriter:
-    """Writes each page whole and at once, from any thread."""
-
-    def __init__(self, error_level: int) -> None:
-        self._error_level = error_level
-        self._output = Output()
-        self._is_terminal = os.isatty(STDOUT)
-        self._lock = threading.Lock()
-        self.is_held_up = self._lock.locked
-
-    def write(self, page: Record, text: "BodyText | None") -> None:
-        if "error" in page and not page.get("skip"):
-            log.log(self._error_level, "%s: %s", page["url"], page["error"]["message"])
-        with self._lock:
-            if text is None:
-                self._output.write(page)
-            elif self._is_terminal:
-                self._output.write(page | {"body": "".join(text)})
-            else:
-                self._write_in_pieces(page, text)
-            self._output.flush()
-
-    def _write_in_pieces(self, page: Record, text: "BodyText") -> None:
-        """A body of many megabytes is never in memory at once."""
-        self._output.write_bytes(up_to_body(page) + b'"')
-        for piece in text.small_pieces():
-            self._output.write_bytes(json_text.dumps(piece)[1:-1])
-        self._output.write_bytes(b'"}\n')

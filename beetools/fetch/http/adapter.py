@@ -40,6 +40,10 @@ class GuardedAdapter(HTTPAdapter):
     def cert_verify(self, conn: Any, url: Any, verify: Any, cert: Any) -> None:
         """Does nothing: the shared context verifies, and requests would read the CA bundle each time."""
 
+    def build_response(self, req: Any, resp: Any) -> Any:
+        """urllib3's response as it is. requests would read its headers and cookies, which we do ourselves."""
+        return resp
+
     def request_url(self, request: Any, proxies: Any) -> str:
         """Only its scheme counts, for a proxy. The connection sends the target of the request in flight."""
         return f"{origin_of(request.url)}/"

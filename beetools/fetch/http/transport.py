@@ -77,7 +77,7 @@ class HttpTransport:
         prepared.headers = options.headers
         try:
             # No time limit on the socket: the watchdog keeps the deadline.
-            return self._adapter.send(prepared, stream=True, proxies={"all": proxy} if proxy else {}).raw
+            return self._adapter.send(prepared, stream=True, proxies={"all": proxy} if proxy else {})
         except _NETWORK_ERRORS as error:
             cause = _root_cause(error)
             if in_flight.is_on_used_connection and isinstance(cause, _HUNG_UP) and not in_flight.timed_out:

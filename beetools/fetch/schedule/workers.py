@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -29,23 +28,22 @@ class WorkerPool:
         self._workers = self._idle_workers = 0
         self._is_waking = False
         self._has_all_jobs = False
-        self._outcome: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
 
-    def run(
+    def start(
         self,
         jobs: Iterable[tuple[Job, PaceHint]],
         steps_of: Callable[[Job], Steps[None]],
         is_held_up: Callable[[], bool],
+        on_end: Callable[[BaseException | None], None],
     ) -> None:
-        """Does the jobs, each given with what its task says of the pace. Raises what a thread raises.
+        """Starts on the jobs, each given with what its task says of the pace.
 
-        `is_held_up` tells whether the output is waiting for its reader.
+        `is_held_up` tells whether the output is waiting for its reader. `on_end` is called when all are done,
+        or with what a thread has raised.
         """
-        self._steps_of = steps_of
-        self._start(self._run_timer)
-        self._start(self._read_jobs, jobs, is_held_up)
-        if error := self._outcome.get():
-            raise error
+        self._steps_of, self._on_end = steps_of, on_end
+        self._start_thread(self._run_timer)
+        self._start_thread(self._read_jobs, jobs, is_held_up)
 
     def add_subrequest(self, job: Job) -> None:
         """Adds a job that brings its own steps, and that a rendered page waits for."""
@@ -78,12 +76,12 @@ class WorkerPool:
         event.waiting.clear()
         event.is_set = True  # last, as it is read without the lock
 
-    def _start(self, function: Callable[..., None], *arguments: Any) -> None:
+    def _start_thread(self, function: Callable[..., None], *arguments: Any) -> None:
         def guarded() -> None:
             try:
                 function(*arguments)
             except BaseException as error:
-                self._outcome.put(error)
+                self._on_end(error)
 
         threading.Thread(target=guarded, daemon=True).start()
 
@@ -115,7 +113,7 @@ class WorkerPool:
         """Wakes one worker if a job is ready. That one wakes the next."""
         next_time = self._scheduler.next_time()
         if self._has_all_jobs and not self._scheduler.unfinished:
-            self._outcome.put(None)
+            self._on_end(None)
         elif next_time > clock():
             if next_time < self._timer_at:
                 self._timer_at = next_time
@@ -126,7 +124,7 @@ class WorkerPool:
                 self._work.notify()
             else:
                 self._workers += 1
-                self._start(self._run_worker)
+                self._start_thread(self._run_worker)
 
     def _run_worker(self) -> None:
         with self._lock:
@@ -158,10 +156,9 @@ class WorkerPool:
     def _next_job(self) -> Job:
         while True:
             job = self._scheduler.take(clock())
-            if job:
-                self._dispatch()
-                return job
             self._dispatch()
+            if job:
+                return job
             if self._scheduler.next_time() > clock():
                 self._idle_workers += 1
                 self._work.wait()
