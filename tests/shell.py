@@ -12,7 +12,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.fetch.forking import launchers
+from tests.forking import launchers
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 

@@ -15,7 +15,7 @@ import tempfile
 
 import beetools
 from beetools import launch
-from tests.fetch.forking import PACKAGES
+from tests.forking import PACKAGES
 
 IMPORTED_LATE = ("ctypes", "jmespath", "price_parser", "protego", "sqlite_utils")
 MOST_FILES = 64

@@ -31,8 +31,8 @@ def launchers():
         (folder / command).chmod(0o755)
     with socket.create_server(address, family=socket.AF_UNIX) as listener:
         server = subprocess.Popen(
-            [sys.executable, "-m", "tests.fetch.forking.server", str(listener.fileno())],
-            cwd=HERE.parents[2],
+            [sys.executable, "-m", "tests.forking.server", str(listener.fileno())],
+            cwd=HERE.parent.parent,
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
             start_new_session=True,
