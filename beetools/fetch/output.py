@@ -12,7 +12,7 @@ from beetools.fetch.body.buffer import BodyText
 
 log = logging.getLogger(__name__)
 
-_MOST_WAITING = 16
+_MOST_WAITING = 4
 
 
 class PageWriter:
