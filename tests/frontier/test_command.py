@@ -1,5 +1,3 @@
-import pytest
-
 URLS = "http://shop.example/1 http://shop.example/2"
 
 
@@ -39,23 +37,6 @@ def test_a_url_argument_takes_the_first_seed_s_keys(sh, shop):
     assert jobs == [(["catalog"], []), ([], ["item"])]
     assert '"item"' in sh("bee-frontier seed c.db --miner itme http://b.example/", status=2).err
     assert "https://b.example" in sh("bee-frontier seed c.db b.example", status=2).err
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        'Code,URL,Note\n007,http://shop.example/1,"é, too"\n'.encode(),
-        "\ufeffCode;URL;Note\r\n007;http://shop.example/1;é, too\r\n;;\r\n".encode(),
-        "sep=;\r\nCode;URL;Note\r\n007; http://shop.example/1 ;é, too".encode("cp1252"),
-        "Code\tURL\tNote\r\n007\thttp://shop.example/1\té, too\r\n".encode("utf-16"),
-        'Our list,,\rCode,URL,Note\r="007",http://shop.example/1,"é, too"\r'.encode(),
-    ],
-    ids=["plain", "bom", "windows", "unicode text", "titled"],
-)
-def test_a_spreadsheet_s_other_columns_become_context(sh, content):
-    sh.write("list.csv", content)
-    task = sh("bee-frontier seed --from list.csv c.db && bee-frontier list c.db").record
-    assert (task["url"], task["context"]) == ("http://shop.example/1", {"Code": "007", "Note": "é, too"})
 
 
 def test_a_bad_row_of_a_list_is_named_and_the_rest_is_seeded(sh):

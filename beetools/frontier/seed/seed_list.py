@@ -40,8 +40,8 @@ def is_table(start: bytes, name: str) -> bool:
 def read_table(content: bytes, name: str, *, is_watchlist: bool = False) -> Iterator[tuple[int, Record]]:
     """Each URL's row number and task. A mistyped URL still comes, so that it can be reported.
 
-    Every column of pages' URLs counts. But a seed starts a whole crawl, so outside a watchlist a column
-    that is headed just "url" or the like keeps the others, such as the maker's page, as its context.
+    In a watchlist every column of pages' URLs counts. But a seed starts a whole crawl, so seeds come from
+    one column, and the others, such as the maker's page, are its context.
     """
     found = [(sheet, _url_columns(sheet.rows)) for sheet in read_sheets(content, name, _fit)]
     if not any(columns for _, columns in found):
@@ -56,10 +56,10 @@ def _tasks(sheet: Sheet, columns: list[int], is_watchlist: bool) -> Iterator[tup
     header = _header_position(sheet.rows[:first], columns[0])
     names = sheet.headers(header)
     columns = [column for column in columns if not _MEDIA_HEADER.search(names[column])] or columns[:1]
-    main = [column for column in columns if _MAIN_URL_HEADER.fullmatch(names[column])]
-    if len(columns) > 1 and main and not is_watchlist:
-        log.info('%s: the seeds are in "%s"; other columns of URLs are context', sheet.name, names[main[0]])
-        columns = main[:1]
+    if len(columns) > 1 and not is_watchlist:
+        main = next((column for column in columns if _MAIN_URL_HEADER.fullmatch(names[column])), columns[0])
+        log.info('%s: the seeds are in "%s"; other columns of URLs are context', sheet.name, names[main])
+        columns = [main]
     keys = _context_keys(names)
     for row in sheet.rows[first:] if header is None else sheet.rows_below(header):
         urls = _urls_in(row, columns) or {column: row.cell(column) for column in columns if row.cell(column)}
@@ -70,7 +70,7 @@ def _tasks(sheet: Sheet, columns: list[int], is_watchlist: bool) -> Iterator[tup
             url = urls.get(column) or (row.cell(column) if re.search(r"\w\.\w\w+/", row.cell(column)) else "")
             if url:
                 task = {"url": f"https://{url}" if url.lower().startswith("www.") else url}
-                context = _context(row, keys, columns if is_watchlist else [column])
+                context = _context(row, keys, columns)
                 yield row.number, task | {"context": context} if context else task
 
 
