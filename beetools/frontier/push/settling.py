@@ -1,6 +1,7 @@
 """The transaction of a `push`: pages settle their tasks, and their links join the queue."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from beetools.core import json_text
@@ -58,6 +59,7 @@ class Settling:
     def settle(self, records: list[Record]) -> Settlement:
         pages = [record for record in records if settles(record)]
         leased = {task.lease: task for task in self._queue.load_by_id(leased_ids(pages))}
+        self._hold_sites(leased.values())
         targets = [redirects.target_of(page) for page in pages]
         if urls := [*filter(None, targets), *(page["url"] for page in pages if not page.get("lease"))]:
             self._queue.hold(map(host_of, urls))
@@ -76,6 +78,12 @@ class Settling:
             self._result.notes += site_crawl.notes
         look_again(self._queue, pages)
         return self._result
+
+    def _hold_sites(self, tasks: Iterable[Task]) -> None:
+        """Or two pipelines that end one site on two hosts would each take it to be still open."""
+        if self._queue.db.is_remote and (sites := {task.site for task in tasks if task.host != task.site}):
+            names = [name for site in sites for name in (site, f"www.{site}")]
+            self._queue.hold(self._queue.db.column("SELECT name FROM hosts WHERE name IN ?", names))
 
     def _task_of(self, page: Record) -> Task:
         return self._queue.tasks.get(identity_of(page)) or new_task(page, self._queue.current_pass.number)
