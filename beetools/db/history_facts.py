@@ -1,5 +1,6 @@
 """The little that the frontier reads of the history, which only the linkdb writes."""
 
+from beetools.core.records import REFUSALS
 from beetools.db.database import Database
 
 # Past this, a second look would cost more requests than the news is worth; the next pass gives it.
@@ -29,6 +30,9 @@ def listings_to_read_again(db: Database, site: str) -> list[str]:
 
 def urls_in_doubt(db: Database, site: str) -> set[str]:
     """The pages that the linkdb wants read again: their last visit failed, or what it saw is still held."""
-    failed = "SELECT url FROM pages WHERE site = ? AND (failures > 0 OR problems IS NOT NULL)"
+    failed = (
+        "SELECT url FROM pages WHERE site = ? AND (failures > 0 OR problems IS NOT NULL)"
+        f" AND (role IS NOT NULL OR COALESCE(error, '') NOT IN {REFUSALS})"
+    )
     held = "SELECT url FROM sightings JOIN pages ON request = page WHERE held_for = ?"
     return set(db.column(f"{failed} UNION {held}", site, site))

@@ -7,6 +7,8 @@ from beetools.db.database import Database
 OPEN_STATES = ("pending", "waiting", "leased")
 UNLISTED = -1  # a task's `watched`, once it has left the watchlist
 UNLISTED_URLS = f"SELECT url FROM tasks WHERE watched <> 0 AND watched = {UNLISTED}"
+# With a kind of held links, names a fact: the pass in which the kind gave products, but was not all tried.
+UNEXPLORED = "unexplored:"
 # `pass_began` for the task at hand, given the latest pass's number.
 BEGAN = "COALESCE((SELECT began FROM carried_sites WHERE site = tasks.site), ?)"
 
@@ -66,4 +68,10 @@ def unlinked_among(db: Database, urls: Collection[str]) -> set[str]:
 def postponed(db: Database, site: str) -> Iterator[tuple[str, str]]:
     """The URL of each task that the site's latest pass has left out, and why."""
     select = "SELECT url, error FROM tasks WHERE site = ? AND state = 'postponed' AND pass_number >= ?"
-    return db.stream(select, site, pass_began(db, site))
+    began = pass_began(db, site)
+    yield from db.stream(select, site, began)
+    select = "SELECT name FROM site_facts WHERE site = ? AND name >= ? AND name < ? AND value = ?"
+    for name in db.column(select, site, UNEXPLORED, f"{UNEXPLORED}~", str(began)):
+        held = "SELECT url FROM held_links WHERE site = ? AND kind = ?"
+        for (url,) in db.stream(held, site, name.removeprefix(UNEXPLORED)):
+            yield url, "a sample of their kind gave products, and the next full pass tries more"

@@ -96,7 +96,7 @@ def _opened_list(path: str) -> IO[bytes]:
 
 
 def _seed(args: argparse.Namespace) -> int:
-    from beetools.frontier.seed.seeding import seed, wait_until_due
+    from beetools.frontier.seed.seeding import first_due, seed, wait_until_due
     from beetools.frontier.seed.seeds import Seeds
     from beetools.rules.load import load_rules
 
@@ -104,8 +104,8 @@ def _seed(args: argparse.Namespace) -> int:
         raise UsageError("--only visits its list alone, so it goes with no URL, --from or --seeker")
     if args.quick and (args.force or args.only):
         raise UsageError("--quick goes by a shop's indexes, so it goes with no --force or --only")
-    rules, lists = load_rules(args.rules, args.set), args.only or args.lists or []
-    seeds = Seeds(rules, args.seekers or [], args.miners or [], bool(args.only))
+    rules, lists, only = load_rules(args.rules, args.set), args.only or args.lists or [], bool(args.only)
+    seeds = Seeds(rules, args.seekers or [], args.miners or [], only)
     for url in args.urls:
         seeds.add_argument(url)
     for path in lists:
@@ -117,12 +117,12 @@ def _seed(args: argparse.Namespace) -> int:
         raise UsageError("there is no seed; give a URL, a list with --from, or rules with a [[seed]] with -r")
     with open_database(args.db, may_create=True) as db:
         open_pass = functools.partial(
-            seed, db, rules, seeds.__iter__, args.force, only=bool(args.only), quick=args.quick
+            seed, db, rules, seeds.__iter__, args.force, only=only, quick=args.quick, waits=args.wait
         )
         if not (is_open := open_pass()):
-            log.info("%s", status.nothing_due(db))
+            log.info("%s", status.nothing_due(db, first_due(db, only)))
         while args.wait and not is_open:
-            wait_until_due(db, bool(args.only))
+            wait_until_due(db, only)
             is_open = open_pass()
     return INCOMPLETE if seeds.bad_lines else DONE
 

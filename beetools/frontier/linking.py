@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from beetools.core import json_text
 from beetools.core.durations import read_timestamp
-from beetools.core.records import Record, read_interval
+from beetools.core.records import REFUSALS, Record, read_interval
 from beetools.core.urls import host_of
 from beetools.db.queue_facts import OPEN_STATES
 from beetools.frontier import revisits
@@ -41,7 +41,7 @@ def _relink(queue: Queue, task: Task, link: Record, is_urgent: bool) -> None:
         task.validators = None
     if task.state in OPEN_STATES:
         task.again = task.again or (has_new_jobs and task.state == LEASED)
-    else:
+    elif has_new_jobs or not (_is_dead_end(task, queue.now) and queue.is_quick(task.site)):
         is_left_out = task.pass_number < queue.began(task.site) or _was_set_aside(task, queue)
         task.due_at = _due_time(task, spec, queue)
         if has_new_jobs or (is_left_out and (is_urgent or task.due_at <= queue.now)):
@@ -53,7 +53,15 @@ def _relink(queue: Queue, task: Task, link: Record, is_urgent: bool) -> None:
 def _was_set_aside(task: Task, queue: Queue) -> bool:
     """The pass took it for an alias or another market's, and did not visit it."""
     is_retired = task.state == SPARED and task.due_at is None
-    return is_retired and (task.visited_at or 0) < queue.pass_of(task.site).opened_at
+    return is_retired and (task.visited_at or 0) < queue.opened_at(queue.began(task.site))
+
+
+def _is_dead_end(task: Task, now: float) -> bool:
+    """It was given up within the week, as a wrong guess or as a URL that the crawl may not take."""
+    if task.due_at is not None or not (task.error and task.hop):
+        return False
+    is_recent = (task.visited_at or 0) > now - revisits.LONGEST_UNREAD
+    return is_recent and (task.state == SPARED or task.error.partition(":")[0] in REFUSALS)
 
 
 def _take_in(task: Task, known: Record, link: Record, queue: Queue) -> Record:
@@ -83,7 +91,8 @@ def _due_time(task: Task, spec: Record, queue: Queue) -> float:
     by_interval = revisits.due_time(task, _interval(spec), task.visited_at)
     if task.state == FAILED:
         return queue.now if task.due_at is None else min(task.due_at, by_interval)
-    return by_interval
+    # A quick pass that spares a task counts as a visit.
+    return max(task.due_at or 0, by_interval) if task.state == SPARED else by_interval
 
 
 def _interval(spec: Record) -> revisits.Interval:

@@ -9,7 +9,6 @@ from beetools.frontier.rows import (
     ALL_HOSTS,
     HOSTS,
     LEASED,
-    PASSES,
     PENDING,
     POSTPONED,
     REACHED,
@@ -20,7 +19,10 @@ from beetools.frontier.rows import (
     Pass,
     Task,
 )
+from beetools.frontier.site.facts import SiteFacts
 from beetools.frontier.specs import Identity
+
+_COVER = "cover"
 
 
 class Queue:
@@ -34,6 +36,7 @@ class Queue:
         self.tasks: dict[Identity, Task] = {}
         self._changed: dict[Identity, Task] = {}
         self._began: dict[str, int] = {}
+        self._covers: dict[str, list[str] | None] = {}
 
     def began(self, site: str) -> int:
         """The number of the site's pass. A task was taken up or linked in it if its own is no lower."""
@@ -41,10 +44,27 @@ class Queue:
             self._began[site] = pass_began(self.db, site)
         return self._began[site]
 
-    def pass_of(self, site: str) -> Pass:
-        if self.began(site) == self.current_pass.number:
-            return self.current_pass
-        return PASSES.select(self.db, "WHERE number = ?", self.began(site))[0]
+    def opened_at(self, number: int) -> float:
+        """When a pass was opened."""
+        if number == self.current_pass.number:
+            return self.current_pass.opened_at
+        return float(self.db.value("SELECT opened_at FROM passes WHERE number = ?", number) or 0)
+
+    def cover(self, site: str) -> list[str] | None:
+        """The listings that the site's quick pass relies on. None in a full pass."""
+        if site not in self._covers:
+            number, listings = SiteFacts(self.db, site).get(_COVER, [None, None])
+            self._covers[site] = listings if number == self.began(site) else None
+        return self._covers[site]
+
+    def is_quick(self, site: str) -> bool:
+        return self.cover(site) is not None
+
+    def set_cover(self, site: str, listings: list[str] | None) -> None:
+        facts = SiteFacts(self.db, site)
+        facts.put(_COVER, [self.began(site), listings])
+        facts.save()
+        self._covers[site] = listings
 
     def hold(self, names: Iterable[str]) -> None:
         """In the order of their names, so that two transactions seldom wait for each other."""

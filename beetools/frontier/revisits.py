@@ -6,6 +6,7 @@ from beetools.frontier.rows import Task
 EARLY_SHARE = 0.9
 FAILURES_OF_A_DEAD_LINK = 3
 FAILURES_OF_A_FAILING_LINK = 10
+LONGEST_UNREAD = 6.9 * 86400  # by quick passes; at 7 days, a nightly job would take eight
 
 _FIRST_RETRY_INTERVAL = 3600
 _SHORTEST_GROWING_INTERVAL = 1

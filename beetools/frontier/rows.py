@@ -28,7 +28,6 @@ class Pass:
     opened_at: float
     rules: str | None  # their digest
     edited_pass: int  # the first pass with these rules
-    quick: int = 0
 
 
 @dataclass(slots=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from beetools.core.durations import show_duration, timestamp
 from beetools.core.records import Record
 from beetools.db.database import Database
+from beetools.frontier.pacing import ASKED_FOR
 from beetools.frontier.passes import latest_pass
 from beetools.frontier.rows import ALL_HOSTS, HOSTS, LEASED, SNOOZED, WAITING, WORKERS, HostQueue
 from beetools.frontier.workers import is_alive
@@ -45,9 +46,9 @@ def seconds_to_next_task(db: Database) -> float | None:
     return min((moment - db.now() for moment in moments if moment is not None), default=None)
 
 
-def next_due(db: Database, only_watched: bool = False) -> tuple[float, float] | None:
-    """When the first task is due, and its interval."""
-    first = f"tasks WHERE due_at IS NOT NULL{' AND watched > 0' * only_watched} ORDER BY due_at LIMIT 1"
+def next_due(db: Database, which: str = "TRUE") -> tuple[float, float] | None:
+    """When the first of the tasks that fit a condition is due, and its interval."""
+    first = f"tasks WHERE due_at IS NOT NULL AND {which} ORDER BY due_at LIMIT 1"
     return next(iter(db.rows(f"SELECT due_at, COALESCE(revisit_after, 0) FROM {first}")), None)
 
 
@@ -82,7 +83,7 @@ def _described(host: HostQueue, first_retry: float, now: float) -> Record:
     if host.paused:
         reason = "paused"
     elif host.ready_at > now and host.pending + host.waiting:
-        reason, until = host.wait_reason or "it asked for a pause", host.ready_at
+        reason, until = host.wait_reason or ASKED_FOR, host.ready_at
     elif first_retry > now and not host.pending + host.leased:
         reason, until = "a failed page is to be tried again", first_retry
     left = host.pending + host.waiting
@@ -143,7 +144,6 @@ def _host_line(host: Record) -> str:
     return f"host     {host['host']}: {', '.join(filter(None, parts))}; {host['pending']} pending"
 
 
-def nothing_due(db: Database) -> str:
-    due = next_due(db)
+def nothing_due(db: Database, due: tuple[float, float] | None) -> str:
     when = f" until {timestamp(due[0])}, in {show_duration(max(due[0] - db.now(), 0))}" if due else ""
     return f"nothing is due{when}; --force crawls now, and the products are in: bee-linkdb products {db.name}"

@@ -109,7 +109,7 @@ def test_forever_goes_on_after_an_untrusted_pass(sh, shop):
 
 
 def test_a_filter_that_drops_a_line_is_named(sh, shop):
-    pop = "bee-frontier seed c.db && bee-frontier pop --follow --patience 3 c.db"
+    pop = "bee-frontier seed c.db && bee-frontier pop --follow --patience 2 c.db"
     assert "--line-buffered" in sh(f"{pop} | grep --line-buffered -v '/p/7\"' | {LOOP}", status=1).err
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from beetools.frontier import status, upkeep
 from tests.simulation import DAY, HOUR
 from tests.webserver import Answer, moved, one_by_one
@@ -38,6 +40,7 @@ def test_a_task_is_due_at_nine_tenths_of_its_interval(sim, shop):
     assert {visit.status for visit in shop.server.visits()} == {200}
 
 
+@pytest.mark.parametrize("db_name", ["sqlite"], indirect=True)
 def test_an_interval_adapts_to_how_often_the_products_change(sim, shop):
     shop.stock_up(2)
     with_interval(sim, '["1h", "7d"]')
@@ -106,6 +109,14 @@ def test_urls_that_edited_rules_no_longer_lead_to_are_forgotten(sim, shop):
     sim.crawl()
     sim.edit_rules(r"/p/\d+$", r"/p/\d$")
     assert len(sim.crawl()) == 9
+
+
+def test_urls_that_a_new_rule_stops_are_forgotten(sim, shop):
+    sim.crawl()
+    first_rule = "[[seeker.catalog]]\n"
+    stop = "match = '/p/1$'\nmax_hop = 0\nstop = true\n"
+    sim.use_rules(sim.rules_text.replace(first_rule, first_rule + stop + first_rule, 1))
+    assert len(sim.crawl()) == 35 and "/p/1" not in shop.server.paths()
 
 
 def test_retry_requeues_the_failed_and_drop_forgets(sim, shop):

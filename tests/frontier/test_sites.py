@@ -6,6 +6,7 @@ from beetools.core.errors import UsageError
 from beetools.db.forgetting import forget_site
 from beetools.db.queue_facts import is_pass_open
 from beetools.frontier import status, steering
+from beetools.frontier.seed.seeding import first_due, seed
 from beetools.linkdb import rounds
 from tests.linkdb.shops import product_paths, trouble_at
 from tests.simulation import DAY, HOUR
@@ -77,6 +78,19 @@ def test_a_shallow_crawl_is_judged_for_what_it_saw_night_after_night(sim, shop):
     sim.max_hop = None
     sim.crawl()
     assert (sim.prices, sim.site["complete"]) == (shop.prices, True)
+
+
+def test_a_shallow_watch_waits_for_its_pages_and_not_for_those_beyond_its_limit(sim, shop):
+    shop.stock_up(12)
+    sim.edit_rules("\nseekers", '\nrevisit_interval = "1d"\nseekers')
+    sim.edit_rules("\nminers", '\nrevisit_interval = "1d"\nminers')
+    sim.max_hop = 1
+    sim.crawl()
+    assert not seed(sim.db, sim.rules, list, force=False, waits=True)
+    assert first_due(sim.db, only=False)[0] > sim.time + HOUR
+    sim.time, sim.max_hop = sim.time + DAY, None
+    assert seed(sim.db, sim.rules, list, force=False, waits=True)
+    assert status.counts(sim.db).pending == sim.db.value("SELECT COUNT(*) FROM tasks")
 
 
 def test_a_shop_that_refuses_everything_is_not_asked_for_every_url(sim, shop):

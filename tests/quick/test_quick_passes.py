@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from beetools.frontier.status import next_due
 from tests.simulation import DAY, HOUR
 from tests.webserver import Answer
 from tests.whole_shop.store import MISSING, Store, anchors, document, sitemap
@@ -227,3 +228,79 @@ def test_a_box_of_random_products_is_not_taken_for_an_index(store, watching):
         store.tiles(chance.sample(sorted(store.prices), 15)) + anchors("/all")
     )
     assert products_in(started(watching).visit_shop(quick=True)) == []
+
+
+def with_intervals(seed, listing, product):
+    return (
+        BY_HAND.replace("[{ seekers", f'[{{ revisit_interval = "{seed}", seekers')
+        .replace('"/all",', f'"/all", revisit_interval = "{listing}",')
+        .replace('"/goods/",', f'"/goods/", revisit_interval = "{product}",')
+    )
+
+
+def test_a_product_that_was_spared_is_not_due_again_at_once(store, watching):
+    watch = started(watching, rules=with_intervals("1d", "1d", "1d"))
+    watch.visit_shop(quick=True)
+    assert next_due(watch.db)[0] > watch.time + DAY / 2
+
+
+def test_a_long_interval_does_not_stretch_the_week(store, watching):
+    watch = started(watching, rules=with_intervals("1d", "1d", "5d"))
+    visits = [len(products_in(watch.visit_shop(quick=True))) for _ in range(8)]
+    assert visits == [0, 0, 0, 0, 0, 0, 20, 0]
+
+
+@pytest.mark.parametrize("intervals", [("7d", "7d", "1d"), ("1d", "7d", "7d")], ids=["products", "seed"])
+def test_the_indexes_are_read_whatever_else_is_due(store, watching, intervals):
+    watch = started(watching, rules=with_intervals(*intervals))
+    store.prices[7] = 9.0
+    assert products_in(watch.visit_shop(quick=True)) == [7]
+
+
+def test_force_visits_what_an_open_quick_pass_has_spared(store, watching, db_name):
+    watch = started(watching, db_name)
+    watch.seed(store.url, quick=True)
+    assert len(products_in(watch.visit_shop(force=True))) == 20
+
+
+def test_the_first_pass_of_a_site_is_a_full_one_beside_other_sites(store, watching, new_server):
+    watch, other = started(watching), Store(new_server("127.0.0.2"))
+    other.extra["/all"] = other.tiles(range(1, 20)) + anchors("/all?show=rare")
+    other.extra["/all?show=rare"] = other.tiles([20])
+    watch.shop = other
+    watch.crawl(other.url, after=1, quick=True)
+    assert 20 in products_in(other.server.paths())
+
+
+def test_a_page_is_not_spared_before_edited_rules_have_read_it(store, watching):
+    watch = started(watching, rules=with_intervals("1d", "1d", "2d"))
+    watch.edit_rules("[miner.m.fields]", '[miner.m.fields]\nname = "h1"')
+    assert [len(products_in(watch.visit_shop(quick=True))) for _ in range(2)] == [0, 20]
+
+
+def test_guesses_and_links_that_lead_off_the_site_wait_for_a_full_pass(store, watching):
+    store.extra["/"] = anchors("/all", *(f"/out/banner{n}x" for n in range(6)))
+    watch = watching()
+    visit = watch.visit
+
+    def refusing_banners(task):
+        page = visit(task)
+        refusal = {"error": {"kind": "off_site", "message": "it leads to another site"}}
+        return task | refusal if "banner" in task["url"] else page
+
+    watch.visit = refusing_banners
+    for _ in range(3):
+        assert {"/sitemap.xml", "/out/banner1x"} <= set(watch.visit_shop(after=HOUR))
+        asked = watch.visit_shop(quick=True, after=HOUR)
+        assert "/sitemap.xml" not in asked and sum("banner" in path for path in asked) <= 2
+
+
+def test_a_product_whose_canonical_url_was_found_late_is_not_visited_at_both(store, watching):
+    store.product = lambda n: Store.product(store, n, anchors(store.path(n)), canonical=store.path(n))
+    store.extra = store.listing("/all", store.prices, href=lambda n: f"{store.path(n)}?from=all")
+    store.otherwise = lambda path: store.pages().get(path.removesuffix("?from=all"), MISSING)
+    watch = started(watching)
+    assert products_in(watch.visit_shop(quick=True)) == []
+    store.prices[1] = 1.0
+    store.extra = store.listing("/all", store.prices, href=lambda n: f"{store.path(n)}?from=all")
+    assert products_in(watch.visit_shop(quick=True)) == [1] and watch.moves == [("changed", "M-1", "price")]

@@ -51,6 +51,7 @@ def test_a_product_that_only_one_filter_shows_is_found_and_watched(store, watchi
     watch = watching()
     watch.visit_shop()
     assert watch.skus == sorted(store.prices)
+    assert watch.site["complete"]
     assert "/all?ton=c7" in watch.visit_shop() and watch.changes == []
 
 
@@ -105,3 +106,39 @@ def test_a_wide_tree_of_departments_is_climbed_to_its_products(store, watching):
     watch = watching()
     watch.visit_shop()
     assert watch.skus == sorted(store.prices)
+
+
+def test_a_site_is_incomplete_while_a_kind_that_gave_a_product_has_untried_urls(store, watching, db_name):
+    views = [f"/all?maker={n}" for n in range(150)]
+    store.extra["/all"] = store.tiles(range(1, 11)) + anchors(*views)
+    seen = []
+
+    def maker(path):
+        seen.extend([path] * ("maker" in path))
+        return store.tiles([20]) if [path] == seen[:1] else MISSING
+
+    store.otherwise = maker
+    watch = watching(db_name)
+    watch.visit_shop()
+    assert 20 in watch.skus and not watch.site["complete"]
+    assert f"{150 - len(seen)} pages left out" in watch.site["reasons"][0]
+    watch.visit_shop()
+    assert watch.site["complete"]
+
+
+def test_a_held_link_that_edited_rules_keep_out_is_not_sampled(store, watching):
+    store.product = lambda n: Store.product(store, n, anchors(f"/frage.php?artikel={n}"))
+    store.otherwise = lambda path: document("Form", "") if "frage" in path else MISSING
+    watch = watching()
+    assert any("frage" in path for path in watch.visit_shop())
+    watch.edit_rules("| uenc |", r"| uenc | frage\.php |")
+    assert not any("frage" in path for path in watch.visit_shop())
+
+
+def test_the_links_of_a_trap_do_not_pile_up_from_pass_to_pass(store, watching):
+    store.extra["/"] = anchors("/all", "/a/a/a/")
+    watch = watching()
+    for visit in range(3):
+        store.extra["/a/a/a/"] = anchors(f"/a/a/a/a/{visit}")
+        watch.visit_shop()
+    assert watch.db.column("SELECT url FROM held_links") == [f"{store.url}/a/a/a/a/2"]

@@ -18,7 +18,6 @@ def second_format(make: SchemaBuilder) -> None:
 
 
 def _queue(make: SchemaBuilder) -> None:
-    make.add_columns("passes", columns_of(whole="quick"))
     make.table("carried_sites", ("site",), columns_of(text="site", whole="began"))
     make.run("ALTER TABLE tasks RENAME COLUMN deaths TO failures")
     make.add_columns("tasks", columns_of(text="site offer", whole="second_look watched"))

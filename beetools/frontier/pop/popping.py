@@ -11,7 +11,7 @@ from beetools.core.records import Record
 from beetools.db.database import Database
 from beetools.db.queue_facts import OPEN_STATES
 from beetools.frontier.pop.leasing import LeaseBatch, Leasing
-from beetools.frontier.rows import LEASED, READY, SNOOZED, WAITING
+from beetools.frontier.rows import LEASED, POSTPONED, READY, SNOOZED, WAITING
 from beetools.frontier.status import seconds_to_next_task
 from beetools.frontier.workers import WorkerRegistry
 
@@ -108,7 +108,8 @@ class Popping:
                 return False
             self._began_at = now
         is_open = f"SELECT 1 FROM tasks WHERE site = due.site AND state IN {OPEN_STATES}"
-        return self._db.exists(f"tasks AS due WHERE due_at <= ? AND NOT EXISTS ({is_open})", self._db.now())
+        due = f"tasks AS due WHERE due_at <= ? AND state <> '{POSTPONED}' AND NOT EXISTS ({is_open})"
+        return self._db.exists(due, self._db.now())
 
     def _allowance(self) -> float:
         if time.monotonic() >= self._stop_at:

@@ -1,12 +1,11 @@
 """Keeps each product's entries in a site's indexes, and wakes the products whose entry has changed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from beetools.core.records import Record, is_missing, request_variant
 from beetools.core.urls import host_of
 from beetools.db.database import chunks
-from beetools.db.queue_facts import OPEN_STATES
 from beetools.db.table import Table
 from beetools.frontier.queue import Queue
 from beetools.frontier.quick.offers import UNPRICED, offer_of
@@ -37,6 +36,19 @@ class IndexEntry:
 ENTRIES = Table("index_entries", IndexEntry, key=["url", "listing", "part"], fixed=["site"])
 
 
+def _listing_fact(url: str, variant: str) -> str:
+    """The name of a page's fact: the listing that it belongs to, and whether it last showed entries."""
+    return name_for("listing", [url, variant])
+
+
+def wake(queue: Queue, tasks: Iterable[Task]) -> None:
+    """Queues those that the pass has left out, due or not."""
+    for task in tasks:
+        is_left_out = task.state == SPARED or task.pass_number < queue.began(task.site)
+        if is_left_out and task.due_at is not None and task.state != REACHED:
+            queue.move(task, PENDING)
+
+
 class Entries:
     """One transaction's work on the entries of a site. `save` ends it."""
 
@@ -47,17 +59,16 @@ class Entries:
         self._woken: set[tuple[str, str]] = set()
 
     def note_visit(self, task: Task, page: Record) -> None:
+        name = _listing_fact(task.url, task.variant)
         if page.get("status") == 304:
-            if task.id and (known := self._facts.get(name_for("listing", [task.url, task.variant]))):
+            if task.id and (known := self._facts.get(name)):
                 update = "UPDATE index_entries SET seen_pass = ? WHERE site = ? AND listing = ? AND page = ?"
                 self._db.execute(update, self._pass, self._site, known[0], task.id)
         elif page.get("skip") or page.get("second_look") or (page.get("error") and not is_missing(page)):
             return
         else:
             self._note_offer(task, offer_of(page))
-            if task.offer is None and (
-                known := self._facts.get(name := name_for("listing", [task.url, task.variant]))
-            ):
+            if task.offer is None and (known := self._facts.get(name)):
                 self._facts.put(name, [known[0], False])
         if task.offer:
             self._read.append(task.url)
@@ -99,12 +110,12 @@ class Entries:
 
     def _listing_of(self, task: Task, page: Record, pagers: list[Record]) -> str:
         """A pager's pages belong to the listing from which they were first linked."""
-        name = name_for("listing", [task.url, task.variant])
+        name = _listing_fact(task.url, task.variant)
         own = PLATFORM if page.get("platform_list") else page.get("listing") or f"#{task.id}"
         listing = str(self._facts.get(name, [own])[0])
         if not task.once:
             self._facts.put(name, [listing, True])
-        names = [name_for("listing", [link["url"], request_variant(link)]) for link in pagers]
+        names = [_listing_fact(link["url"], request_variant(link)) for link in pagers]
         self._facts.load(names)
         for link, its_name in zip(pagers, names, strict=True):
             if link.get("once"):
@@ -116,8 +127,7 @@ class Entries:
         return listing
 
     def _is_relied_on(self, listing: str) -> bool:
-        number, listings = self._facts.get("cover", [0, []])
-        return number == self._pass and listing in listings
+        return listing in (self._queue.cover(self._site) or ())
 
     def _compare(self, shown: dict[tuple[str, str], object], like: IndexEntry) -> None:
         urls = [url for url, _ in shown]
@@ -152,20 +162,16 @@ class Entries:
         self._read, self._woken = [], set()
 
     def _wake(self, requests: Collection[tuple[str, str]]) -> None:
-        if not requests or not self._queue.pass_of(self._site).quick:
+        if not requests or not self._queue.is_quick(self._site):
             return
         for chunk in chunks(requests):
             self._queue.hold(host_of(url) for url, _ in chunk)
             self._queue.load("WHERE url IN ?", [url for url, _ in chunk])
-            for task in filter(None, map(self._queue.tasks.get, chunk)):
-                is_left_out = task.state == SPARED or task.pass_number < self._pass
-                if is_left_out and task.due_at is not None and task.state not in (*OPEN_STATES, REACHED):
-                    self._queue.move(task, PENDING)
+            wake(self._queue, filter(None, map(self._queue.tasks.get, chunk)))
 
     def wake_missing(self) -> None:
         """Once the indexes are read: the products that none of those relied on has shown."""
-        number, listings = self._facts.get("cover", [0, []])
-        if number == self._pass and listings:
+        if listings := self._queue.cover(self._site):
             shown = "SELECT url FROM index_entries WHERE site = ? AND listing IN ?"
             select = f"{shown} GROUP BY url HAVING MAX(seen_pass) < ?"
             self._wake([(url, "") for url in self._db.column(select, self._site, listings, self._pass)])
@@ -189,7 +195,7 @@ class Entries:
             f" AND (pass_number < ? OR state IN {SPARED, POSTPONED, FAILED})"
         )
         left = f"site = ? AND seen_pass < ? AND page NOT IN ({unread})"
-        if self._queue.pass_of(self._site).quick:  # a page that showed nothing may be a block page
+        if self._queue.is_quick(self._site):  # a page that showed nothing may be a block page
             shown = "SELECT page FROM index_entries WHERE site = ? AND seen_pass >= ?"
             db.execute(f"DELETE FROM index_entries WHERE {left} AND page IN ({shown})", *ours * 3)
         else:

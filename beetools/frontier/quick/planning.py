@@ -13,14 +13,14 @@ from beetools.db.history_facts import urls_in_doubt
 from beetools.db.queue_facts import open_sites
 from beetools.frontier import revisits
 from beetools.frontier.queue import Queue
+from beetools.frontier.quick.entries import wake
 from beetools.frontier.quick.offers import PLAIN, UNPRICED
 from beetools.frontier.quick.trust import SITEMAP, Trust
-from beetools.frontier.rows import PASSES, PENDING, SPARED
+from beetools.frontier.rows import PENDING, SPARED
 from beetools.frontier.site.facts import SiteFacts
 from beetools.frontier.site.shapes import shape_of
 
 _DAY = 86400
-_LONGEST_UNREAD = 6.9 * _DAY  # a little early counts, or a nightly job would take eight days
 _PAGES_FOR_A_LISTING = 5  # what one more listing counts as, beside its pages
 _PRODUCTS_TO_AN_EXTRA_PAGE = 100
 
@@ -46,33 +46,32 @@ class _DueTask(NamedTuple):
 
 
 def make_quick(queue: Queue) -> None:
-    """For a pass that has just been opened and given all that is due."""
-    current = queue.current_pass
-    if current.edited_pass == current.number:
-        return  # new rules may read any page otherwise
-    current.quick = 1
-    PASSES.update(queue.db, [current])
+    """For a pass that has just been given all that is due. A site that is new to the rules is read whole."""
+    edited_at = queue.opened_at(queue.current_pass.edited_pass)
     queue.save()
     for site in open_sites(queue.db):
-        if queue.began(site) == current.number:
-            _spare_unchanged(queue, site)
+        is_known = queue.db.exists("tasks WHERE site = ? AND visited_at >= ?", site, edited_at)
+        if is_known and queue.began(site) == queue.current_pass.number:
+            _plan(queue, site, max(edited_at, queue.now - revisits.LONGEST_UNREAD))
 
 
-def _spare_unchanged(queue: Queue, site: str) -> None:
-    """Takes out of the site's pass the pending tasks that the indexes make needless."""
-    db, facts = queue.db, SiteFacts(queue.db, site)
-    listings = _listings(db, site, Trust(facts))
+def _plan(queue: Queue, site: str, read_since: float) -> None:
+    """Queues the site's indexes, and takes out of its pass the pending tasks that they make needless."""
+    db = queue.db
+    listings = _listings(db, site, Trust(SiteFacts(db, site)))
     cover = _cover(listings)
-    facts.put("cover", [queue.began(site), cover])
-    facts.save()
+    queue.set_cover(site, cover)
+    indexes = {page for name in cover for page in listings[name].pages}
+    for chunk in chunks(indexes):
+        wake(queue, queue.load_by_id(chunk))
+        queue.save()
     vouched = {product for name in cover for product in listings[name].vouched}
-    due = _may_be_spared(db, site, queue.now)
+    due = _may_be_spared(db, site, read_since)
     spared = [task.id for task in due if task.id in vouched]
     products = db.column("SELECT id FROM tasks WHERE site = ? AND offer IS NOT NULL AND hop > 0", site)
     covered = {product for name in cover for product in listings[name].products}
     # With few products in indexes, nothing tells which pages would show a new one.
     if 2 * len(covered) > len(products):
-        indexes = {page for name in cover for page in listings[name].pages}
         sitemaps = _sitemaps_of_products(db, site)
         needed = indexes | sitemaps | _referers(db, sitemaps | set(products) - covered)
         others = [task for task in due if not task.is_product and task.id not in needed]
@@ -81,7 +80,8 @@ def _spare_unchanged(queue: Queue, site: str) -> None:
         for task in queue.load_by_id(chunk):
             queue.move(task, SPARED)
             interval = read_interval(json_text.loads(task.spec).get("revisit_interval"))
-            task.due_at = revisits.due_time(task, interval, queue.now)
+            overdue_at = (task.visited_at or 0) + revisits.LONGEST_UNREAD
+            task.due_at = min(revisits.due_time(task, interval, queue.now), overdue_at)
         queue.save()
 
 
@@ -127,14 +127,14 @@ def _cover(listings: dict[str, _Listing]) -> list[str]:
     return cover
 
 
-def _may_be_spared(db: Database, site: str, now: float) -> list[_DueTask]:
-    """No seed, no page that is unread for a week, and none whose last visit left a doubt."""
+def _may_be_spared(db: Database, site: str, read_since: float) -> list[_DueTask]:
+    """The pending tasks that were read since then and left no doubt, apart from the seeds."""
     in_doubt = urls_in_doubt(db, site)
     rows = db.stream(
         "SELECT id, url, offer IS NOT NULL, visited_at FROM tasks"
-        f" WHERE site = ? AND state = '{PENDING}' AND hop > 0 AND visited_at > ? AND (error IS NULL OR"
+        f" WHERE site = ? AND state = '{PENDING}' AND hop > 0 AND visited_at >= ? AND (error IS NULL OR"
         " (offer IS NULL AND NOT EXISTS (SELECT 1 FROM index_entries WHERE index_entries.url = tasks.url)))",
-        *(site, now - _LONGEST_UNREAD),
+        *(site, read_since),
     )
     return [task for task in map(_DueTask._make, rows) if task.url not in in_doubt]
 

@@ -1,23 +1,22 @@
 """`seed`: opens a pass for the finished sites that are due, and lets the others go on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from beetools.core.errors import BeeError
 from beetools.core.records import Record
 from beetools.db.database import Database, chunks
-from beetools.db.queue_facts import BEGAN
+from beetools.db.queue_facts import BEGAN, open_sites
 from beetools.frontier import revisits
 from beetools.frontier.linking import add_links
 from beetools.frontier.passes import NOT_CARRIED, in_a_pass, latest_pass
 from beetools.frontier.queue import Queue
 from beetools.frontier.quick.planning import make_quick
-from beetools.frontier.rows import PASSES, PENDING
+from beetools.frontier.rows import PASSES, PENDING, POSTPONED, SPARED
 from beetools.frontier.seed import watchlist
+from beetools.frontier.seed.rule_edits import follow_rules_edit
 from beetools.frontier.status import next_due
-from beetools.frontier.upkeep import follow_rules_edit
 from beetools.rules.model import Rules
 
-_FAR_FUTURE = 1e18
 _LONGEST_SLEEP = 60  # the wall clock goes on while a laptop sleeps
 
 
@@ -29,8 +28,12 @@ def seed(
     *,
     only: bool = False,
     quick: bool = False,
+    waits: bool = False,
 ) -> bool:
-    """Is a pass open afterwards? With `only`, the seeds are a watchlist, and all that the pass visits."""
+    """Is a pass open afterwards? With `only`, the seeds are a watchlist, and all that the pass visits.
+
+    With `waits`, postponed tasks alone open no pass: the same limit would end it at once, again and again.
+    """
     if only:
         db.transact(lambda: watchlist.take_in(Queue(db, latest_pass(db), db.now()), seeds()), alone=True)
 
@@ -41,8 +44,10 @@ def seed(
             if force:
                 _make_unconditional(queue)
             queue.save()
-        if (is_new or force) and not only:
-            _queue_due(queue, force)
+        if force and not only:
+            _queue_all(queue)
+        elif is_new and not only:
+            _queue_due(queue, waits)
         if is_new and quick:
             make_quick(queue)
         return True
@@ -50,9 +55,14 @@ def seed(
     return bool(in_a_pass(db, work))
 
 
-def wait_until_due(db: Database, only: bool = False) -> None:
+def first_due(db: Database, only: bool) -> tuple[float, float] | None:
+    """When the first task that would open a pass is due, and its interval."""
+    return next_due(db, "watched > 0" if only else f"state <> '{POSTPONED}'")
+
+
+def wait_until_due(db: Database, only: bool) -> None:
     """For the whole of the first task's interval, so that those visited just after it are due as well."""
-    due = next_due(db, only)
+    due = first_due(db, only)
     if due is None:
         raise BeeError(f"{db.name}: nothing will ever be due; give a seed")
     db.wait(min(due[0] + (1 - revisits.EARLY_SHARE) * due[1] - db.now(), _LONGEST_SLEEP))
@@ -74,11 +84,27 @@ def _make_unconditional(queue: Queue) -> None:
             queue.touch(task)
 
 
-def _queue_due(queue: Queue, force: bool) -> None:
+def _queue_all(queue: Queue) -> None:
+    """Also what an open pass has left out, which makes that a full one."""
+    is_unvisited = f"(pass_number < {BEGAN} OR state IN {SPARED, POSTPONED})"
+    _queue_where(queue, f"due_at IS NOT NULL AND {is_unvisited}", [queue.current_pass.number], force=True)
+    for site in filter(queue.is_quick, open_sites(queue.db)):
+        queue.set_cover(site, None)
+
+
+def _queue_due(queue: Queue, waits: bool) -> None:
+    due = f"due_at <= ? AND pass_number < ? AND {NOT_CARRIED}"
+    values = [queue.now, queue.current_pass.number]
+    if waits:
+        _queue_where(queue, f"{due} AND state <> '{POSTPONED}'", values)
+        _queue_where(queue, f"{due} AND site IN ?", [*values, open_sites(queue.db)])
+    else:
+        _queue_where(queue, due, values)
+
+
+def _queue_where(queue: Queue, which: str, values: Sequence[object], force: bool = False) -> None:
     """In the database itself, as there may be millions."""
-    due = f"WHERE due_at <= ? AND pass_number < {BEGAN}" + ("" if force else f" AND {NOT_CARRIED}")
-    values = (_FAR_FUTURE if force else queue.now, queue.current_pass.number)
-    tally = f"SELECT host, COUNT(*), MAX(priority), MIN(hop) FROM tasks {due} GROUP BY host"
+    tally = f"SELECT host, COUNT(*), MAX(priority), MIN(hop) FROM tasks WHERE {which} GROUP BY host"
     for rows in chunks(queue.db.stream(tally, *values)):
         queue.hold(row[0] for row in rows)
         for name, count, priority, hop in rows:
@@ -86,4 +112,4 @@ def _queue_due(queue: Queue, force: bool) -> None:
         queue.save()
     changes = f"state = '{PENDING}', pass_number = ?, attempts = 0, due_at = NULL"
     changes += ", validators = NULL" if force else ""
-    queue.db.execute(f"UPDATE tasks SET {changes} {due}", queue.current_pass.number, *values)
+    queue.db.execute(f"UPDATE tasks SET {changes} WHERE {which}", queue.current_pass.number, *values)

@@ -23,17 +23,16 @@ def differences(url: str, other: str) -> list[str]:
 
 
 class Aliases:
-    """`gives_a_product` tells whether a URL is visited and did so last time."""
+    """What is known of a site's aliases. `gives_a_product` tells whether a URL is visited, and gave one."""
 
     def __init__(self, facts: SiteFacts, gives_a_product: Callable[[str], bool]) -> None:
         self._facts, self._gives_a_product = facts, gives_a_product
         saved = facts.get("aliases", {})
         # A path's shape, the parameters that name the product there, and those that are idle beside them.
         self._rules: list[tuple[str, list[str], list[str]]] = saved.get("rules", [])
-        self._folders: str | None = saved.get(
-            "folders"
-        )  # idle before "any" last segment, or one with an "id"
-        self._naming: list[str] = saved.get("naming", [])
+        # Folders are idle before "any" last segment, or only before one with an "id".
+        self._folders: str | None = saved.get("folders")
+        self._naming: list[str] = saved.get("naming", [])  # what has proved to tell products apart after all
         self.has_news = False
         self.was_wrong = False
 
@@ -68,8 +67,8 @@ class Aliases:
         if self._facts.get(name := name_for("first", identity)) != url:
             self._facts.put(name, url)
 
-    def note_product(self, url: str, final_url: str, key: str, canonical: str) -> tuple[str, bool]:
-        """Gives the URL at which the product is visited from now on, and whether it is new.
+    def note_product(self, url: str, final_url: str, key: str, canonical: str) -> tuple[str, str | None]:
+        """Gives the URL at which the product is visited from now on, and the one before; None if it is new.
 
         A redirect teaches nothing of parameters: a category of one product may lead straight to it.
         """
@@ -80,7 +79,7 @@ class Aliases:
         # A shop may sell one thing under two ids, which its canonical links then tell apart.
         if home and (canonical == final_url or canonical == (its_canonical or its_final_url or home)):
             self._learn(final_url, its_final_url or home)
-        is_new = home is None
+        former_home, is_new = home, home is None
         if is_new or self.identity(home, True) != self.identity(url, True):
             self.note_other_content(url, home)
         if home != url and (is_new or url == its_canonical or not self._gives_a_product(home)):
@@ -89,7 +88,7 @@ class Aliases:
         identity = self.identity(url, True) or url
         if identity != url or home != self.firsts([identity]).get(identity, url):
             self.claim(identity, home)
-        return home, is_new
+        return home, former_home
 
     def note_other_content(self, url: str, home: str | None = None) -> None:
         """The page gave no product, or that of `home`. If it passed for another's alias, that was wrong."""

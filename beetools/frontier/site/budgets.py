@@ -15,6 +15,7 @@ _SPENT_REWARD = 90  # of a find in an earlier pass, which may have been luck
 # What a pass may spend on trials of a kind, the first time and later, and what one costs.
 _FIRST_TRIALS, _LATER_TRIALS = 30, 10
 _COSTS = {VIEW: 10, SATELLITE: 3, ALIAS: 6, PAGE: 1.5}
+_MOST_VALUES = 1000  # that are remembered as tried
 _COST_OF_A_NEW_VALUE = 1  # each brand may show other products, but each order shows the same
 
 
@@ -29,6 +30,7 @@ class Budget:
     latest_pass: int = 0
     spent: float = 0
     tried: list[str] = field(default_factory=list)
+    found_in: int = 0  # the latest pass in which one gave something new
 
     @property
     def room(self) -> float:
@@ -51,7 +53,7 @@ class Budget:
         cost = _COSTS[class_of(kind)]
         more = [url for url, _ in held if url not in chosen][: int(max(allowed - self.spent, 0) // cost)]
         self.spent += cost * len(more)
-        self.tried = sorted(tried)[:_REWARD]
+        self.tried = sorted(tried)[:_MOST_VALUES]
         return [*chosen, *more]
 
 
@@ -68,8 +70,10 @@ class Budgets:
             self._loaded[kind] = Budget(**self._facts.get(name_for("budget", kind), {}))
         return self._loaded[kind]
 
-    def reward(self, kind: str) -> None:
-        self.of(kind).finds += 1
+    def reward(self, kind: str, is_trial: bool) -> None:
+        budget = self.of(kind)
+        budget.finds += 1
+        budget.found_in = budget.latest_pass if is_trial else budget.found_in
         self.grown.add(kind)
 
     def refund(self, kind: str, products: int, leads_on: bool) -> None:
@@ -81,7 +85,6 @@ class Budgets:
 
     def save(self) -> None:
         for kind, budget in self._loaded.items():
-            if (values := asdict(budget)) != self._facts.get(
-                name := name_for("budget", kind), asdict(Budget())
-            ):
-                self._facts.put(name, values)
+            name = name_for("budget", kind)
+            if budget != Budget(**self._facts.get(name, {})):
+                self._facts.put(name, asdict(budget))

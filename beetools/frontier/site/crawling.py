@@ -8,11 +8,11 @@ from beetools.db.queue_facts import is_site_open
 from beetools.frontier.linking import add_links
 from beetools.frontier.queue import Queue
 from beetools.frontier.quick.entries import Entries
-from beetools.frontier.rows import DONE, FAILED, PENDING, WAITING, Task
-from beetools.frontier.site.admission import Admission, kind_of
+from beetools.frontier.rows import DONE, FAILED, PENDING, SPARED, WAITING, Task
+from beetools.frontier.site.admission import Admission, is_live, kind_of
 from beetools.frontier.site.doubts import PRODUCT_PRIORITY, Doubts
 from beetools.frontier.site.facts import SiteFacts
-from beetools.frontier.site.held import ALIAS, SATELLITE, TRAP, VIEW, HeldLinks, class_of
+from beetools.frontier.site.held import ALIAS, SATELLITE, VIEW, HeldLinks, class_of
 from beetools.frontier.site.review import Review
 from beetools.frontier.site.sessions import Sessions
 from beetools.frontier.site.trials import Trials
@@ -56,7 +56,9 @@ class SiteCrawl:
         return links
 
     def note_trap(self, urls: Collection[str], reason: str) -> None:
-        self._held.hold_unless_held(urls, f"{TRAP} {reason[:400]}")
+        if self._facts.is_first_time("trapped in", self._queue.began(self._site)):
+            self._held.forget_traps()
+        self._held.note_trap(urls, reason)
 
     def take(self, task: Task, page: Record, links: list[Record], is_first_visit: bool) -> None:
         """The page has settled its task, and the links are those that lead into no trap."""
@@ -93,7 +95,7 @@ class SiteCrawl:
         if page_url(page) == task.url or class_of(trial or "") != SATELLITE:
             is_find |= any(map(admission.is_product_like, unseen)) or self._entries.has_unlisted(tiles)
         if is_find:
-            admission.budgets.reward(trial or kind_of(task.url))
+            admission.budgets.reward(trial or kind_of(task.url), is_trial=bool(trial))
         elif is_first_visit and not trial:
             admission.budgets.refund(
                 kind_of(task.url),
@@ -127,21 +129,30 @@ class SiteCrawl:
         admission = self._admission
         if drift := admission.market.drift(page, self._queue.began(self._site)):
             self._note_drift(drift, str(page.get("trial") or ""))
-        home, is_new = admission.aliases.note_product(
+        home, former_home = admission.aliases.note_product(
             task.url, page_url(page), str(product.get("_key")), str(product.get("url") or page_url(page))
         )
-        admission.budgets.of(kind_of(task.url)).has_products |= is_new
-        if home != task.url and task.hop and task.state == DONE:
+        admission.budgets.of(kind_of(task.url)).has_products |= former_home is None
+        if home != task.url:
+            self._retire_alias(task, home)
+        elif former_home and former_home != home:
+            former = admission.tasks_at([former_home]).get(former_home)
+            if former and former.offer and is_live(former):
+                admission.aliases.claim(admission.aliases.identity(former_home, True) or former_home, home)
+                self._retire_alias(former, home)
+        return former_home is None
+
+    def _retire_alias(self, task: Task, home: str) -> None:
+        if task.hop and task.state in (DONE, SPARED):
             task.due_at = task.offer = None
-            admission.hold_alias(as_record(task), home)
+            self._queue.touch(task)
+            self._admission.hold_alias(as_record(task), home)
             self._entries.move(task.url, home)
-        return is_new
 
     def _note_drift(self, drift: str, trial: str) -> None:
         if class_of(trial) == VIEW:
             self._admission.market.add_switch(trial.rpartition(" ")[2])
-        if self._facts.get("drifted in") != (number := self._queue.began(self._site)):
-            self._facts.put("drifted in", number)
+        if self._facts.is_first_time("drifted in", self._queue.began(self._site)):
             self.warnings.append(f"{self._site}: {drift}, so its products may be from two markets")
 
     def _add(self, links: list[Record]) -> None:

@@ -40,8 +40,9 @@ class Doubts:
         self._is_product = product_url is not None
         self._ids = _ids_of(product_url) if product_url else set()
         self._view = f"{VIEW} of a {'product' if product_url else 'listing'} by "
+        links = page.get("links") or ()
         # A home page may lead to everything by one parameter.
-        self._is_door = not (page.get("hop") or product_url or any("entry" in link for link in page["links"]))
+        self._is_door = not (page.get("hop") or product_url or any("entry" in link for link in links))
         self._trial = str(page.get("trial") or "")
 
     def about(self, link: Record) -> Doubt | None:

@@ -36,6 +36,13 @@ class SiteFacts:
         self._values[name] = value
         self._changed.add(name)
 
+    def is_first_time(self, name: str, pass_number: int) -> bool:
+        """True once in each pass."""
+        if self.get(name) == pass_number:
+            return False
+        self.put(name, pass_number)
+        return True
+
     def save(self) -> None:
         if self._changed:
             self._db.execute_for_each(

@@ -12,10 +12,13 @@ from beetools.db.table import Table
 VIEW, SATELLITE, ALIAS, PAGE, MARKET, TRAP = "view", "satellite", "alias", "page", "market", "trap"
 
 _ALL = 1 << 30
+_LONGEST_REASON = 400
 
 
 @dataclass(slots=True)
 class HeldLink:
+    """A link that was seen but not queued."""
+
     site: str
     url: str
     kind: str  # such as "view sort" or "page /blog/*"
@@ -42,9 +45,13 @@ class HeldLinks:
         url = link["url"]
         self._unsaved[url] = HeldLink(self._site, url, kind, value, json_text.to_text(link), alias_of)
 
-    def hold_unless_held(self, urls: Collection[str], kind: str) -> None:
-        """For links that are never let out, and are only kept to say why."""
+    def note_trap(self, urls: Collection[str], reason: str) -> None:
+        """These links are never let out, and are only kept to say why."""
+        kind = f"{TRAP} {reason[:_LONGEST_REASON]}"
         HELD_LINKS.insert(self._db, [HeldLink(self._site, url, kind, "", "{}") for url in sorted(urls)])
+
+    def forget_traps(self) -> None:
+        self._db.execute("DELETE FROM held_links WHERE site = ? AND kind LIKE ?", self._site, f"{TRAP} %")
 
     def save(self) -> None:
         HELD_LINKS.put(self._db, [self._unsaved.pop(url) for url in sorted(self._unsaved)])

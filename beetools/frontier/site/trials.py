@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from beetools.core.records import Record
+from beetools.db.queue_facts import UNEXPLORED
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import PENDING, Task
 from beetools.frontier.site.admission import Admission
@@ -15,25 +16,28 @@ _FINDS_OF_A_WAY_IN = 3  # fewer may be luck
 _KINDS_NAMED = 3
 
 
+def _folder_of(market_kind: str) -> str:
+    return market_kind.partition(" ")[2]
+
+
 class Trials:
     """One transaction's releases for one site."""
 
     def __init__(
         self, queue: Queue, site: str, facts: SiteFacts, held: HeldLinks, admission: Admission
     ) -> None:
-        self._queue, self._site, self._facts, self._held, self._admission = (
-            queue,
-            site,
-            facts,
-            held,
-            admission,
-        )
+        self._queue, self._site, self._facts = queue, site, facts
+        self._held, self._admission = held, admission
         self._pass = queue.began(site)
         self._readmitted: list[Record] = []
 
     def readmit(self, urls: Collection[str]) -> None:
-        """What kept these links out has proved wrong."""
-        self._readmitted += self._held.release(urls)
+        """What kept these links out has proved wrong.
+
+        Among aliases the first stands for the rest. One that was visited before keeps the product's key.
+        """
+        visited = {url for url, task in self._admission.tasks_at(urls).items() if task.visited_at}
+        self._readmitted += sorted(self._held.release(urls), key=lambda link: link["url"] not in visited)
 
     def note_scout(self, task: Task, page: Record) -> None:
         """A scout is a page from a folder that may be another market's. It was not mined."""
@@ -47,9 +51,7 @@ class Trials:
         admission = self._admission
         if admission.aliases.was_wrong or admission.market.has_news:
             for kind, *_ in self._held.kinds():
-                is_own_market = class_of(kind) == MARKET and admission.market.owns_folder(
-                    kind.partition(" ")[2]
-                )
+                is_own_market = class_of(kind) == MARKET and admission.market.owns_folder(_folder_of(kind))
                 if is_own_market or (class_of(kind) == ALIAS and admission.aliases.was_wrong):
                     self.readmit([url for url, _ in self._held.of_kind(kind)])
         links = admission.without_aliases(admission.in_market(self._readmitted, is_sitemap=False))
@@ -68,7 +70,7 @@ class Trials:
         kinds = [kind for kind, *_ in self._held.kinds() if class_of(kind) != TRAP]
         if not kinds:
             return []
-        is_quick = self._queue.pass_of(self._site).quick
+        is_quick = self._queue.is_quick(self._site)
         has_products = self._queue.db.exists("tasks WHERE site = ? AND offer IS NOT NULL", self._site)
         links = []
         for kind in kinds:
@@ -77,8 +79,8 @@ class Trials:
             elif class_of(kind) == PAGE and not has_products:  # nothing tells waste from the way in yet
                 links += self._held.release([url for url, _ in self._held.of_kind(kind)])
             elif not is_quick or self._admission.budgets.of(kind).finds >= _FINDS_OF_A_WAY_IN:
-                links += self._sample(kind, only_unknown=bool(is_quick))
-        markets = [kind.partition(" ")[2] for kind in kinds if class_of(kind) == MARKET]
+                links += self._sample(kind, only_unknown=is_quick)
+        markets = [_folder_of(kind) for kind in kinds if class_of(kind) == MARKET]
         if markets and not (links or has_products or self._facts.get("adopted")):
             return self._adopt(markets, warnings)
         return links
@@ -92,13 +94,16 @@ class Trials:
                 f"SELECT url FROM tasks WHERE {visited} AND pass_number >= ?", self._site, kind, since
             )
         )
-        urls = self._admission.budgets.of(kind).sample(
-            kind, [each for each in held if each[0] not in done], self._pass
-        )
+        held = [(url, value) for url, value in held if url not in done]
+        budget = self._admission.budgets.of(kind)
+        urls = budget.sample(kind, held, self._pass)
+        if budget.found_in == self._pass:
+            is_cut_short = not urls and not {value for _, value in held} <= {*budget.tried}
+            self._facts.put(UNEXPLORED + kind, self._pass if is_cut_short else None)
         return [link | {"trial": kind} for link in self._held.release(urls)]
 
     def _scout(self, kind: str) -> list[Record]:
-        if self._admission.market.owns_folder(kind.partition(" ")[2]) is not None:
+        if self._admission.market.owns_folder(_folder_of(kind)) is not None:
             return []
         number, sent = self._facts.get(name := f"scouts:{kind}", [self._pass, 0])
         sent *= number == self._pass
@@ -128,13 +133,10 @@ class Trials:
     def summary(self) -> list[str]:
         """What was left alone, once in a full pass."""
         waste = [row for row in self._held.kinds() if class_of(row[0]) in (VIEW, SATELLITE, PAGE)]
-        if (
-            not waste
-            or self._queue.pass_of(self._site).quick
-            or self._facts.get("summed up in") == self._pass
-        ):
+        waste = [row for row in waste if self._facts.get(UNEXPLORED + row[0]) != self._pass]
+        is_full = not self._queue.is_quick(self._site)
+        if not (waste and is_full and self._facts.is_first_time("summed up in", self._pass)):
             return []
-        self._facts.put("summed up in", self._pass)
         samples = ", ".join(f"{count} like {url}" for _, count, url in waste[:_KINDS_NAMED])
         total = sum(count for _, count, _ in waste)
-        return [f"{self._site}: {total} URLs are left alone, as their like gave no new product: {samples}"]
+        return [f"{self._site}: {total} URLs are left alone, as a sample gave no new product: {samples}"]

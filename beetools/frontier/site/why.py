@@ -11,7 +11,7 @@ from beetools.db.queue_facts import OPEN_STATES
 from beetools.frontier.passes import latest_pass
 from beetools.frontier.rows import POSTPONED, REACHED, SPARED, TASKS, Task
 from beetools.frontier.site.facts import SiteFacts
-from beetools.frontier.site.held import ALIAS, HELD_LINKS, MARKET, TRAP, HeldLink, class_of
+from beetools.frontier.site.held import ALIAS, HELD_LINKS, MARKET, TRAP, HeldLink
 from beetools.frontier.site.market import Market
 from beetools.frontier.site.sessions import Sessions
 from beetools.rules.load import load_rules
@@ -89,9 +89,9 @@ def _about_held(held: HeldLink) -> str:
         return f"kept out by a {rest}"
     if its_class == MARKET:
         return f"kept out, as {rest}/ is not the market that the seed is in"
-    if class_of(held.kind) == ALIAS:
+    if its_class == ALIAS:
         return "left alone, as it is another address of a known product"
-    return f"left alone, as URLs of its kind ({held.kind}) have given no new product"
+    return f"left alone, as it was not in the sample of its kind ({held.kind}), or gave no new product"
 
 
 def _as_queued(db: Database, rules: Rules, url: str) -> str:
