@@ -27,7 +27,7 @@ _SECONDS_PER_LOOK = 0.01
 
 
 @dataclass
-class _Job(Generic[T]):
+class _SentPage(Generic[T]):
     page: Record
     results: list[T] | None = None  # None while a worker has the page, and empty if that worker died
 
@@ -41,9 +41,9 @@ class PageWorkers(Generic[T]):
     def __init__(self, work: Callable[[Record], T], *, may_fork: bool = True) -> None:
         self._work = work
         self._count = min(_cores(), _MOST_WORKERS) if may_fork else 1
-        self._jobs: deque[_Job[T]] = deque()
+        self._jobs: deque[_SentPage[T]] = deque()
         self._idle: list[Connection[Any, Any]] = []
-        self._busy: dict[Connection[Any, Any], _Job[T]] = {}
+        self._busy: dict[Connection[Any, Any], _SentPage[T]] = {}
         self._process_ids: list[int] = []
         self._pages_judged = 0
         self._clocks = time.monotonic(), time.process_time()
@@ -112,7 +112,7 @@ class PageWorkers(Generic[T]):
             os._exit(0)
 
     def _send(self, page: Record) -> None:
-        worker, job = self._idle.pop(), _Job[T](page)
+        worker, job = self._idle.pop(), _SentPage[T](page)
         self._jobs.append(job)
         self._busy[worker] = job
         with contextlib.suppress(OSError):  # its death shows when it is asked for the result

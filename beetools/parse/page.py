@@ -35,6 +35,7 @@ class Page:
     """A fetched page: its text, and its tree or JSON on demand.
 
     `content_type` helps to tell XML from HTML, and `encoding` is the one that the page came in.
+    `utf8`, `opening`, `skim`, `tags` and `is_table` serve the commands, and are no part of the Python API.
     """
 
     def __init__(

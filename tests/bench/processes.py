@@ -24,7 +24,8 @@ def peak_megabytes(pid):
             stage = _STAGE.search(Path(f"/proc/{each}/cmdline").read_text())
             peak = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{each}/status").read_text())
             if stage and peak:
-                peaks[stage[stage.lastindex]] = int(peak[1]) / 1024
+                name = stage[stage.lastindex]
+                peaks[name] = max(peaks.get(name, 0), int(peak[1]) / 1024)
     return peaks
 
 

@@ -37,6 +37,12 @@ def test_a_key_after_the_body_is_read_however_it_is_spaced(body, value, a, b, c,
     assert from_line(line) == {"url": URL, "body": body, "x_a": value}
 
 
+@given(BODIES, TEXTS)
+def test_a_key_that_is_appended_to_a_written_line_is_read(body, value):
+    line = to_line({"url": URL, "body": body})[:-2] + b',"x_a":%b}' % line_of(value)
+    assert from_line(line) == {"url": URL, "body": body, "x_a": value}
+
+
 @settings(max_examples=300)
 @given(RECORDS, st.booleans())
 def test_a_record_is_read_and_passed_on_as_a_json_parser_would(record, is_ascii):

@@ -4,7 +4,7 @@ import pytest
 
 from beetools.mine.mining import Mining
 from beetools.rules.load import load_rules
-from tests.mine.pages import BUY, IN, OUT, PRICE, URL, ld, offer, page
+from tests.mine.auto.pages import BUY, IN, OUT, PRICE, URL, ld, offer, page
 
 SITE = "https://shop.example"
 FEED = f"{SITE}/feed"

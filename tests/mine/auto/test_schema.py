@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mine.pages import BUY, IN, OUT, URL, ld, offer, page, read, script
+from tests.mine.auto.pages import BUY, IN, OUT, URL, ld, offer, page, read, script
 
 SCHEMA = "https://schema.org/"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mine.pages import BUY, IN, OUT, PRICE, ld, offer, page, read
+from tests.mine.auto.pages import BUY, IN, OUT, PRICE, ld, offer, page, read
 
 OG = "<meta property=og:type content=product>"
 LINK = "<a href=/product/steel-mug-4411>Steel mug XL</a>"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mine.pages import BUY, IN, OUT, PRICE, ld, offer, page, read
+from tests.mine.auto.pages import BUY, IN, OUT, PRICE, ld, offer, page, read
 
 NOT_IN_STOCK = """
 Back in stock soon|Will be back in stock shortly|Back in stock on 12 May|Expected in stock: March

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mine.pages import BUY, PRICE, ld, offer, page, read, script
+from tests.mine.auto.pages import BUY, PRICE, ld, offer, page, read, script
 
 SITE = "https://shop.example"
 

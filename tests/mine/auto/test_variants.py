@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.mine.pages import BUY, IN, OUT, PRICE, URL, ld, offer, page, read
+from tests.mine.auto.pages import BUY, IN, OUT, PRICE, URL, ld, offer, page, read
 
 
 def variants(fields, button="<button>Add to cart</button>"):

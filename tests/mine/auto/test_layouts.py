@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.mine.test_auto_platforms import IN, OUT, offer_on
+from tests.mine.auto.test_platforms import IN, OUT, offer_on
 
 # The page, and its price, SKU and availability.
 PAGES = {
