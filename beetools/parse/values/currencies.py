@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 _CODE_LIST = """
@@ -153,7 +154,13 @@ def is_sign(found: str) -> bool:
 
 
 def has_sign(text: str) -> bool:
-    return any(is_sign(sign[0]) for sign in sign_pattern().finditer(text))
+    return any(_signs_in(text))
+
+
+def _signs_in(text: str) -> Iterator[re.Match[str]]:
+    if text.isascii() and "$" not in text and _ASCII_SIGNS.isdisjoint(_LETTERS.findall(text.lower())):
+        return iter(())  # most texts end here, and much sooner
+    return (sign for sign in sign_pattern().finditer(text) if is_sign(sign[0]))
 
 
 def has_amount(text: str) -> bool:
@@ -164,10 +171,8 @@ def amount_span(text: str) -> tuple[int, int] | None:
     """Where the first number stands with a currency beside it, and not inside a code or a name."""
     if _PENCE.fullmatch(text):
         return 0, len(text)
-    if text.isascii() and "$" not in text and _ASCII_SIGNS.isdisjoint(_LETTERS.findall(text.lower())):
-        return None  # most texts end here, and much sooner
-    for sign in sign_pattern().finditer(text):
-        if not is_sign(sign[0]) or (sign[0] in _WORD_CODES and len(text) > 20):
+    for sign in _signs_in(text):
+        if sign[0] in _WORD_CODES and len(text) > 20:
             continue
         if number := _NUMBER_AFTER.match(text, sign.end()):
             return sign.start(), number.end()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from beetools.core import json_text
 from beetools.parse.text import visible_text
-from beetools.parse.values.currencies import has_amount, sign_pattern
+from beetools.parse.values.currencies import has_amount, has_sign
 from beetools.seek.signs.anchors import Anchors
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _LONGEST_TILE = 2000  # characters
 _LONGEST_PRICE, _LONGEST_SIGN = 60, 10
 _ITEMS = ("li", "article", "a")
 _NONZERO = re.compile(r"\d*[1-9]\d*")
-_STOCK_CLASS = re.compile(r"(?i)[\w-]*(?:stock|sold|avail|disabled)[\w-]*")
+_STOCK_CLASS = re.compile(r"(?i)(?<![\w-])[\w-]*(?:stock|sold|avail|disabled)[\w-]*")
 
 
 class Tile(NamedTuple):
@@ -96,11 +96,7 @@ class Tiles:
         if not own or len(own) > _LONGEST_PRICE or (len(own) > _LONGEST_SIGN and not _NONZERO.search(own)):
             return False
         is_a_label = node in self._anchors and len(node) == 0 and len(own.split()) > 2
-        return (
-            node.tag not in ("script", "style", "option")
-            and not is_a_label
-            and bool(sign_pattern().search(own))
-        )
+        return node.tag not in ("script", "style", "option") and not is_a_label and has_sign(own)
 
     def _small_boxes(self) -> list[_Element]:
         small = {node for node in self._links if self._is_small(node)}
