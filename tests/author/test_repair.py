@@ -271,3 +271,20 @@ def test_a_field_of_an_extended_file_is_named_with_its_new_selector_and_not_edit
         'price: not repaired: it comes from the extended file; there, set it to { css = ".amount"'
         in result.err
     )
+
+
+@pytest.mark.parametrize(
+    ("inherited", "own"),
+    [
+        ('[".cost", { css = ".price", type = "price" }]', ""),
+        ('{ css = ".price", attr = "title" }', 'miner.item.fields.price.type = "price"\n'),
+    ],
+    ids=["alternatives", "merged table"],
+)
+def test_a_field_that_is_inherited_in_any_part_is_not_edited(sh, crawl, inherited, own):
+    sh.write("base.toml", f'[miner.item.fields]\nname = "h1"\nprice = {inherited}')
+    rules = f'extends = "base.toml"\n{own}'
+    crawl(rules, shop(OLD.replace("class=price", "class=price title={price}")))
+    result = repair(sh, shop(OLD.replace("class=price", "class=amount")), status=1)
+    assert result.out == rules
+    assert "there, set it to" in result.err and 'css = ".amount", type = "price"' in result.err

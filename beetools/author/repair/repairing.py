@@ -114,7 +114,7 @@ class Repair:
             )
 
     def _put(self, path: Path, value: Any, evidence: str) -> None:
-        if self.file.value_at(path) is None:
+        if self.file.is_inherited(path):
             self._fail(path, f"it comes from the extended file; there, set it to {toml_value(value)}")
             return
         self.file.put(path, value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import json
 import pathlib
@@ -13,6 +14,7 @@ from beetools.author.repair.toml_editing import Path, put_in_toml
 from beetools.author.toml_text import toml_value
 from beetools.core.errors import BeeError
 from beetools.core.saved_text import decode_saved, read_saved_bytes
+from beetools.rules.extending import read_extended
 from beetools.rules.syntax import parse
 
 _JSON_GAP = re.compile(r"[\s,:]*")
@@ -26,20 +28,24 @@ class RulesFile:
         self._line_end = "\r\n" if "\r\n" in saved else "\n"
         self._text = re.sub("\r\n?", "\n", saved)
         self._data = parse(self._text)
+        self._merged = read_extended(self._text, str(path), path).value
 
     @property
     def text(self) -> str:
         return self._text.replace("\n", self._line_end)
 
     def value_at(self, path: Path) -> Any:
-        """As it is written, with no variable filled in. None if it comes from an extended file."""
-        try:
-            return _at(self._data, self._as_written(path))
-        except StopIteration:
-            return None
+        """As it is written, here or in an extended file, with no variable filled in."""
+        return _at(self._merged, _as_written(self._merged, path))
+
+    def is_inherited(self, path: Path) -> bool:
+        """Does any part of the value come from an extended file?"""
+        with contextlib.suppress(KeyError):
+            return bool(_at(self._data, _as_written(self._merged, path)) != self.value_at(path))
+        return True
 
     def put(self, path: Path, value: Any) -> None:
-        path, target = self._as_written(path), copy.deepcopy(self._data)
+        path, target = _as_written(self._data, path), copy.deepcopy(self._data)
         _at(target, path[:-1])[path[-1]] = value
         is_json = self._text.lstrip().startswith("{")
         text = _put_in_json(self._text, path, value) if is_json else put_in_toml(self._text, path, value)
@@ -49,15 +55,16 @@ class RulesFile:
             )
         self._text, self._data = text, target
 
-    def _as_written(self, path: Path) -> Path:
-        """A name in the file may hold a variable."""
-        written: Path = ()
-        for key in path:
-            table = _at(self._data, written)
-            if isinstance(key, str) and key not in table:
-                key = next(name for name in table if re.fullmatch(_any_filling_of(name), str(key)))
-            written += (key,)
-        return written
+
+def _as_written(data: Any, path: Path) -> Path:
+    """A name in the file may hold a variable."""
+    written: Path = ()
+    for key in path:
+        table = _at(data, written)
+        if isinstance(key, str) and key not in table:
+            key = next(name for name in table if re.fullmatch(_any_filling_of(name), str(key)))
+        written += (key,)
+    return written
 
 
 def _any_filling_of(name: str) -> str:
