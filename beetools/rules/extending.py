@@ -10,7 +10,7 @@ from beetools.rules.bundled import find_rules
 from beetools.rules.setting import RulesSource, Setting
 from beetools.rules.syntax import parse
 from beetools.rules.tasks import TASK_KEYS
-from beetools.rules.variables import Variables
+from beetools.rules.variables import Variables, names_in
 
 
 def read_extended(text: str, name: str, path: Path, extenders: tuple[str, ...] = ()) -> Setting:
@@ -23,6 +23,8 @@ def read_extended(text: str, name: str, path: Path, extenders: tuple[str, ...] =
     if data.get("extends") is None:
         return root
     extends = root.child("extends", data.pop("extends"))
+    if any(names_in(extends.value)):
+        extends.refuse("takes no variable, as it is read before them; write the name itself")
     wanted = extends.word()
     try:
         base_path = find_rules(os.path.expanduser(wanted), path.parent)

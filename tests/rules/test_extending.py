@@ -76,6 +76,7 @@ def test_a_change_in_the_extended_file_is_a_change_of_the_rules(sh, load):
     [
         ("atuo", "", 'shop.toml: extends: atuo: no such file; did you mean "auto"'),
         ("shop.toml", "", 'shop.toml: extends: "shop.toml" is this file, or extends it'),
+        ("${base}", "vars.base = 'auto'", "shop.toml: extends: takes no variable"),
         ("bad.toml", "fetcher.default.delay = 1", "bad.toml: fetcher.default.per_host: must be"),
         (
             "bad.toml",
