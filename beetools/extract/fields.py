@@ -13,11 +13,9 @@ from beetools.extract.sources import data_in, find, items_of, matches
 from beetools.extract.value_types import as_text
 from beetools.extract.values import value_of
 from beetools.parse.page import Page
-from beetools.rules.model import Field, Fields, Reading
+from beetools.rules.model import PLACEHOLDER, Field, Fields, Reading
 
 __all__ = ["Row", "find", "read_fields"]
-
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
 def read_fields(fields: Fields, page: Page, outer: Mapping[str, Any] | None = None) -> dict[str, Any]:
@@ -92,7 +90,7 @@ class Row:
 
     def _formatted(self, template: str, is_url: bool) -> str | None:
         """None if a value that it names is missing: half an address is worse than none."""
-        if any(found[1] and self.get(found[1]) is None for found in _PLACEHOLDER.finditer(template)):
+        if any(found[1] and self.get(found[1]) is None for found in PLACEHOLDER.finditer(template)):
             return None
 
         def fill(found: re.Match[str]) -> str:
@@ -101,7 +99,7 @@ class Row:
             text = as_text(self.get(found[1]))
             return quote(text, safe="") if is_url and "?" in template[: found.start()] else text
 
-        return _PLACEHOLDER.sub(fill, template)
+        return PLACEHOLDER.sub(fill, template)
 
 
 def _itemised(found: Iterable[Any], reading: Reading) -> Iterable[Any]:

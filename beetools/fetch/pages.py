@@ -16,7 +16,7 @@ from beetools.fetch.errors import FetchError, as_error
 from beetools.fetch.http.messages import Request, Response, header_text, is_secret
 from beetools.fetch.schedule.jobs import Job, PaceHint, Permit, Steps, clock
 from beetools.fetch.task_request import first_request, target_of
-from beetools.rules.model import DEFAULT_FETCHER, Fetcher, Rules
+from beetools.rules.model import DEFAULT_FETCHER, ORIGINAL_BEE_FETCHER, Fetcher, Rules
 
 _NO_HOST = Permit("", 0, 1)
 _MOST_SLOWDOWN = 600
@@ -70,7 +70,7 @@ class PageFetcher:
 
     def _client_of(self, task: Record) -> tuple[Client, DownloadHandler]:
         name = task.get("fetcher") or DEFAULT_FETCHER
-        if name == "simple_http_get" and name not in self.clients:
+        if name == ORIGINAL_BEE_FETCHER and name not in self.clients:
             name = DEFAULT_FETCHER
         if name not in self.clients:
             raise FetchError("bad_url", f'the task names the fetcher "{name}", which the rules do not define')

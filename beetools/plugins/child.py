@@ -1,4 +1,4 @@
-"""The process in which `plugin_host` runs a plug-in: a page in, its items out."""
+"""The child process that runs a plug-in: it reads pages, and writes the items of each."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Plug-ins: users' classes that fetch, seek or mine. `plugin_host` runs one in a child process."""
+"""Imports a plug-in and makes its instance."""
 
 from __future__ import annotations
 

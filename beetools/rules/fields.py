@@ -1,16 +1,13 @@
 """A table of fields: a miner's, a nested field's, or a seeker's `context`."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from beetools.rules.model import NUMBER_TYPES, Field, Fields, Reading, Source
+from beetools.rules.model import NUMBER_TYPES, PLACEHOLDER, Field, Fields, Reading, Source
 from beetools.rules.setting import Readers, Setting, read_each
 from beetools.rules.spelling import unknown
 
 TYPES = ("text", "price", "currency", "int", "float", "bool", "url", "html")
-
-_PLACEHOLDER = re.compile(r"\{\{|\{([^{}]*)\}")
 
 
 def _decimal(setting: Setting) -> str:
@@ -112,7 +109,7 @@ def _check_combination(setting: Setting, table: Collection[str], reading: Readin
 
 
 def _format_names(reading: Reading) -> list[str]:
-    return [found[1] for found in _PLACEHOLDER.finditer(reading.format or "") if found[1] is not None]
+    return [found[1] for found in PLACEHOLDER.finditer(reading.format or "") if found[1] is not None]
 
 
 def _refuse_circles(fields: Fields, entries: Mapping[str, Setting], outer_names: Collection[str]) -> None:

@@ -12,7 +12,9 @@ from beetools.core.records import Record
 from beetools.core.scope import Scope
 
 DEFAULT_FETCHER = "default"
+ORIGINAL_BEE_FETCHER = "simple_http_get"  # stands for the default one, unless the rules define it
 NUMBER_TYPES = ("price", "float", "int")
+PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")  # in a `format`: a doubled brace, or a name
 
 
 @dataclass

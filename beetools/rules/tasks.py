@@ -7,13 +7,11 @@ from typing import Any
 
 from beetools.core.records import Record
 from beetools.core.urls import LONGEST_URL, without_noise
-from beetools.rules.model import DEFAULT_FETCHER
+from beetools.rules.model import DEFAULT_FETCHER, ORIGINAL_BEE_FETCHER
 from beetools.rules.setting import Readers, Setting, read_each
 
 TASK_KEYS = ("seekers", "miners", "fetcher", "revisit_interval", "priority")
 USERS_PREFIX = "x_"
-
-_ORIGINAL_BEE_FETCHER = "simple_http_get"
 
 
 @dataclass
@@ -35,7 +33,7 @@ class Names:
         }
 
     def _fetcher(self, setting: Setting) -> str:
-        if setting.text() == _ORIGINAL_BEE_FETCHER and _ORIGINAL_BEE_FETCHER not in self.fetchers:
+        if setting.text() == ORIGINAL_BEE_FETCHER and ORIGINAL_BEE_FETCHER not in self.fetchers:
             return DEFAULT_FETCHER
         return setting.choice("fetcher", self.fetchers)
 

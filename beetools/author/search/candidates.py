@@ -124,9 +124,7 @@ def _doubt(context: FieldContext, target: Target, location: Location, reading: R
 
 
 def _fits_cards(context: FieldContext, source: Source) -> bool:
-    """Does the source also match in a recommended product's card? A page without the value would get that
-    one's.
-    """
+    """Does it also match in a recommended product's card? A page without the value would get that one."""
     found = islice(context.hits(Reading(source=replace(source, js=None, json=None))), 8)
     return any(is_in_a_card(element, context) for element, _ in found)
 

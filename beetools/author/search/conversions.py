@@ -90,9 +90,8 @@ def _whole(location: Location, target: Target, plain: Reading) -> Iterator[Conve
     """Without a regex."""
     if not is_number(target.first):
         yield Conversion(min(len(location.text) / 20, 4.0) if plain.type == "currency" else 0.0, plain)
-        if (
-            plain.type is None and location.kind is LocationKind.DATA
-        ):  # a code that JSON has as a number, or markup
+        if plain.type is None and location.kind is LocationKind.DATA:
+            # A code that JSON has as a number, or markup.
             yield Conversion(0.1, replace(plain, type="text"))
         return
     kind = plain.type or ("int" if isinstance(target.first, int) else "float")

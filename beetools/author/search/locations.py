@@ -62,7 +62,7 @@ class Location:
 def locations_in(context: FieldContext) -> list[Location]:
     # The row is kept with the result, so that no other object can take its id.
     return context.page.remember(
-        ("holders", id(context.node)), lambda: (context.node, list(_locations(context)))
+        ("locations", id(context.node)), lambda: (context.node, list(_locations(context)))
     )[1]
 
 

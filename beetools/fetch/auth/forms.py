@@ -65,10 +65,8 @@ def _fit(form: Any, values: Collection[str]) -> tuple[int, int]:
 def _preset(form: Any) -> Iterator[tuple[str, str]]:
     is_clicked = False
     for control in _controls(form):
-        name, kind = (
-            control.get("name"),
-            control.get("type", "submit" if control.tag == "button" else "").lower(),
-        )
+        name = control.get("name")
+        kind = control.get("type", "submit" if control.tag == "button" else "").lower()
         if kind == "submit" and not is_clicked:
             is_clicked = True
             yield name, control.get("value", "")

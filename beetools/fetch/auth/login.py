@@ -71,16 +71,12 @@ class FormLogin:
         raise failure
 
     def _is_login_page(self, url: str) -> bool:
-        """Is it a login page? Where the query picks the page, as in "index.php?route=login", it must agree
-        too.
-        """
+        """Where the query picks the page, as in "index.php?route=login", it must agree too."""
         site, path, query = _page(url)
         return any((site, path) == known[:2] and known[2] <= query for known in tuple(self._pages))
 
     def _shows_lapse(self, response: Response, is_after_new_login: bool) -> bool:
-        """Does the page say that we are logged out? A signal that survives a fresh login is ignored from then
-        on.
-        """
+        """Does the page say that we are logged out? A sign that survives a fresh login is then ignored."""
         if response.status in (401, 403):
             if is_after_new_login:
                 self._forbidden_counts_from = clock() + _FORBIDDEN_IS_IGNORED_FOR

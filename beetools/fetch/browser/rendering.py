@@ -53,9 +53,8 @@ class Renderer:
             done = JobEvent()
             outcome = self._chromium.submit(Tab(context, response, scripts).run(self._chromium))
             outcome.add_done_callback(lambda _, done=done: self._workers.set_event(done))  # type: ignore[misc]
-            context.job.permit = context.job.permit._replace(
-                skips_delay=True
-            )  # to go on afterwards asks nothing of the host
+            # To go on afterwards asks nothing of the host.
+            context.job.permit = context.job.permit._replace(skips_delay=True)
             yield done
             result = outcome.result()
             if isinstance(result, Response):

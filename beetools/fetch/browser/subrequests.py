@@ -62,10 +62,8 @@ class Subrequests:
         if self._count > self.allowed:
             raise FetchError("too_large", f"the page makes more than {self.allowed} requests")
         permit = self._context.client.permit(request.url)
-        job, outcome = (
-            Job(self._context.job.task, permit, position=self._context.job.position, has_sent=True),
-            asyncio.Future[Response | FetchError](),
-        )
+        job = Job(self._context.job.task, permit, position=self._context.job.position, has_sent=True)
+        outcome = asyncio.Future[Response | FetchError]()
         job.steps = self._steps(job, request, outcome)
         self._jobs.add(job)
         self._context.client.workers.add_subrequest(job)

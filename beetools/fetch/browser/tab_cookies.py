@@ -1,6 +1,7 @@
 """The cookies that a page's scripts see."""
 
 import contextlib
+from typing import Any
 
 from playwright.async_api import BrowserContext, Error
 
@@ -24,18 +25,9 @@ class TabCookies:
             if not is_hidden and self._in_browser.get(key) != value:
                 self._in_browser[key] = value
                 domain = cookie.domain if cookie.domain_specified else hostname_of(self._url)
+                shown: Any = {"name": cookie.name, "value": value, "domain": domain, "path": cookie.path}
                 with contextlib.suppress(Error):  # one that the browser would not have taken either
-                    await context.add_cookies(
-                        [
-                            {
-                                "name": key[0],
-                                "value": value,
-                                "domain": domain,
-                                "path": key[1],
-                                "secure": cookie.secure,
-                            }
-                        ]
-                    )
+                    await context.add_cookies([shown | {"secure": cookie.secure}])
 
     async def collect(self, context: BrowserContext) -> None:
         """Takes over those that scripts have set."""

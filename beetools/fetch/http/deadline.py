@@ -76,9 +76,8 @@ class Watchdog:
 
 def _interrupt(in_flight: InFlightRequest) -> None:
     in_flight.timed_out = True
-    plain = getattr(
-        in_flight.socket, "socket", in_flight.socket
-    )  # TLS inside a proxy's TLS is no socket itself
+    # TLS inside a proxy's TLS is no socket itself.
+    plain = getattr(in_flight.socket, "socket", in_flight.socket)
     if plain is not None:
         with contextlib.suppress(OSError):
             # Not SSLSocket's own method, which would pull the TLS state from under the reading thread.
