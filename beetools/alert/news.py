@@ -1,8 +1,8 @@
 """What there is to tell of one site since its bookmark."""
 
-from beetools.alert import net
 from beetools.alert.alerts import TROUBLE, Alert
 from beetools.alert.history import SiteHistory
+from beetools.alert.net import Backlog, Criteria, add_change, add_target, take_due
 from beetools.alert.state import Bookmark
 from beetools.present.health import OK, UNVISITED, health_of
 from beetools.present.offers import offers_of
@@ -22,18 +22,18 @@ def first_bookmark(history: SiteHistory, last_run_at: float | None, now: float) 
     return bookmark
 
 
-def advance(bookmark: Bookmark, history: SiteHistory, criteria: net.Criteria, now: float) -> list[Alert]:
+def advance(bookmark: Bookmark, history: SiteHistory, criteria: Criteria, now: float) -> list[Alert]:
     """Moves the bookmark to the end of the history, and gives the alerts that are due."""
     for change in history.changes_after(bookmark.change_id, bookmark.change_at):
-        backlog = bookmark.backlogs.setdefault(change["key"], net.Backlog())
-        net.add_change(backlog, change, has_target=change["key"] in history.targeted)
+        backlog = bookmark.backlogs.setdefault(change["key"], Backlog())
+        add_change(backlog, change, has_target=change["key"] in history.targeted)
         if not backlog.moves:
             del bookmark.backlogs[change["key"]]
     bookmark.change_id, bookmark.change_at = history.last_change()
     _note_targets(bookmark, history)
     alerts = _trouble(bookmark, history, criteria, now)
     for key, backlog in bookmark.backlogs.items():
-        alerts += net.take_due(backlog, history.site, key, bookmark.targets.get(key), criteria, now)
+        alerts += take_due(backlog, history.site, key, bookmark.targets.get(key), criteria, now)
     bookmark.backlogs = {key: backlog for key, backlog in bookmark.backlogs.items() if backlog.moves}
     return alerts
 
@@ -45,12 +45,12 @@ def _note_targets(bookmark: Bookmark, history: SiteHistory) -> None:
         if known.get(key) != one.target:
             if all(offer.price is None for offer in offers_of(one.product).values()):
                 continue
-            backlog = bookmark.backlogs.setdefault(key, net.Backlog())
-            net.add_target(backlog, one.product, one.target, one.changed_at)
+            backlog = bookmark.backlogs.setdefault(key, Backlog())
+            add_target(backlog, one.product, one.target, one.changed_at)
         bookmark.targets[key] = one.target
 
 
-def _trouble(bookmark: Bookmark, history: SiteHistory, criteria: net.Criteria, now: float) -> list[Alert]:
+def _trouble(bookmark: Bookmark, history: SiteHistory, criteria: Criteria, now: float) -> list[Alert]:
     health, site, told = health_of(history.passes, now), history.site, bookmark.condition
     if health.condition == told or not criteria.has_lasted(health.since, now):
         return []

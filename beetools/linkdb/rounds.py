@@ -29,7 +29,7 @@ def number_of_open_round(db: Database) -> int | None:
 
 
 def open_round(db: Database) -> int:
-    """In a transaction that runs alone. Another worker may have been quicker."""
+    """Opens a round, unless another worker just has. Call it in a transaction that runs alone."""
     if number := number_of_open_round(db):
         return number
     _close_finished(db, only_crawled=False)

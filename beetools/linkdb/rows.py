@@ -31,6 +31,9 @@ SAME_PAGE, OLD_PRICE_GONE = "same page", "old price gone"
 # After this many passes in a row, a page's trouble no longer counts as a passing one.
 PASSING_FAILURES = 3
 
+# A crawl asks for these without a link, so a site may well lack them.
+GUESSED_PATHS = ("/robots.txt", "/sitemap.xml")
+
 _LONGEST_NAME = 2200  # bytes; PostgreSQL indexes up to 2,700
 
 

@@ -14,7 +14,7 @@ _IS_UNUSED = """NOT EXISTS (SELECT 1 FROM sightings WHERE key = ? AND snapshot =
 
 
 def save_sightings(db: Database, changed: Sequence[Sighting], dropped: Collection[Sighting] = ()) -> None:
-    """One whose `data` has changed must have had its `snapshot` set to 0."""
+    """Set a sighting's `snapshot` to 0 when its `data` changes, so that the text is stored."""
     ids = [one.id for one in (*changed, *dropped) if one.id]
     replaced = db.rows("SELECT snapshot, site, key FROM sightings WHERE id IN ?", ids) if ids else []
     _store(db, changed)

@@ -22,6 +22,8 @@ def gap(price: float | None, mine: Item) -> float | None:
 
 
 class ShopPrice(NamedTuple):
+    """A shop's offer for one of mine."""
+
     item: Item
     price: float | None  # in my currency, if it can be had
 
@@ -34,6 +36,8 @@ class ShopPrice(NamedTuple):
 
 
 class PriceRow(NamedTuple):
+    """One of mine with all the shops' offers."""
+
     mine: Item
     columns: Record
     offers: dict[str, ShopPrice]  # by site

@@ -50,6 +50,8 @@ _AMBIGUOUS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 
 
 class Sourced(NamedTuple):
+    """A product as it was read, and where."""
+
     product: Record
     place: str  # for a message
     columns: Record | None = None  # a table's row, as it was typed

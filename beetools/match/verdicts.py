@@ -21,6 +21,8 @@ _ANSWERS |= dict.fromkeys(("no", "n", "false", "0", "nein", "nee", "nej", "non",
 
 
 class PairVerdict(NamedTuple):
+    """The user's answer on whether one of mine is one of theirs."""
+
     mine: str
     theirs: str
     is_same: bool

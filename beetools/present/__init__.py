@@ -1,1 +1,1 @@
-"""What the digest and the report share: products, changes and HTML as people read them."""
+"""Products, changes, a site's health and HTML as people read them, for alerts, reports and comparisons."""

@@ -15,6 +15,8 @@ _RECENT_PASSES = 8
 
 @dataclass(frozen=True)
 class SiteHealth:
+    """A site's condition, and since when it has been in it."""
+
     condition: str
     since: float
     summary: str  # what that means for the prices

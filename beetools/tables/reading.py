@@ -66,8 +66,8 @@ def rows_by_header(content: bytes | str, name: str = "") -> list[dict[str, str]]
         for row in sheet.rows_below(header):
             records.append(
                 {
-                    name: link_or_text(row.cell(column))
-                    for column, name in enumerate(headers)
+                    label: link_or_text(row.cell(column))
+                    for column, label in enumerate(headers)
                     if row.cell(column) or sheet.rows[header].cell(column)
                 }
             )

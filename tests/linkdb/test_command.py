@@ -27,18 +27,17 @@ def test_recording_the_same_pages_again_changes_nothing(sh, shop, db_name):
     assert sh('bee-linkdb changes "$DB"').record["fields"] == {"price": [12.9, 9.9]}
 
 
-@pytest.mark.parametrize(
-    "key", ["'); DROP TABLE pages; --", "nul\0", "%s ? é\u2028", "".join(map(str, range(3000)))], ids=range(4)
-)
-def test_any_text_is_a_key_and_a_value(sh, db_name, key):
+def test_any_text_is_a_key_and_a_value(sh, db_name):
+    keys = ["'); DROP TABLE pages; --", "nul\0", "%s ? é\u2028", "".join(map(str, range(3000)))]
     for price in (1, 2):
-        sh(
-            RECORD,
-            [{"url": "http://shop.example/1", "products": [{"_key": key, "name": key, "price": price}]}],
-        )
-    assert sh('bee-linkdb products "$DB"').record["name"] == key
-    change = sh('bee-linkdb changes "$DB"').record
-    assert (change["key"], change["fields"]) == (key, {"price": [1, 2]})
+        pages = [
+            {"url": f"http://shop.example/{number}", "products": [{"_key": key, "name": key, "price": price}]}
+            for number, key in enumerate(keys)
+        ]
+        sh(RECORD, pages)
+    assert sh('bee-linkdb products "$DB"').values("name") == sorted(keys)
+    changes = sh('bee-linkdb changes "$DB"').records
+    assert {one["key"]: one["fields"] for one in changes} == {key: {"price": [1, 2]} for key in keys}
 
 
 def test_a_bad_line_is_named_and_the_rest_is_recorded(sh, db_name):

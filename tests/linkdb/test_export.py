@@ -259,10 +259,13 @@ def test_memory_does_not_grow_with_the_catalogue(tmp_path):
     assert peak < size / 4
 
 
-def test_a_crawl_exports_from_either_database(sh, shop, db_name):
-    sh('bee-crawl --db "$DB" shop.toml')
-    keys = [product["_key"] for product in sh('bee-linkdb products "$DB"').records]
+def test_either_database_can_be_read_twice_for_a_table(sh, db_name):
+    keys = ["a", "b"]
+    sh(
+        'bee-linkdb record "$DB"',
+        [{"url": "https://shop.example/", "products": [{"_key": key} for key in keys]}],
+    )
     header, *rows = parsed(sh('bee-linkdb products --csv "$DB"').out)
     sh('bee-linkdb products --xlsx p.xlsx "$DB"')
-    assert keys and [row[header.index("_key")] for row in rows] == keys
+    assert [row[header.index("_key")] for row in rows] == keys
     assert [cell.value for cell in columns_in(sh.folder / "p.xlsx")["_key"]] == keys

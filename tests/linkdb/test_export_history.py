@@ -79,6 +79,11 @@ def test_a_row_that_leaves_a_watchlist_keeps_the_days_on_which_it_was_watched(si
     assert keys == ["HC-1"] * 3 + ["HC-2"] * 2
 
 
+def test_a_product_that_a_script_gave_a_site_of_its_own_has_prices(db):
+    watch(db, 1, page("a", 10, _site="Acme"))
+    assert [(row["site"], row["price"]) for row in read(daily_prices, [db], db=db)] == [("Acme", 10)]
+
+
 def test_a_product_that_two_databases_have_comes_once_as_last_seen(db, tmp_path):
     with open_database(str(tmp_path / "other.db"), may_create=True) as other:
         watch(db, 1, page("B", 1), page("a", 1), page("é", 1))

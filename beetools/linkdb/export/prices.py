@@ -7,11 +7,13 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from beetools.core import json_text
+from beetools.core.durations import timestamp
 from beetools.core.records import Record
 from beetools.db.database import Database, Row, iso
 from beetools.linkdb.export.products import by_product
 from beetools.parse.values.prices import read_decimal
 from beetools.present.offers import currency_of, field_names, variant_records
+from beetools.present.views import passes_by_site, seconds
 
 PRICE_COLUMNS = ("day", "site", "key", "name", "variant", "price", "currency", "availability")
 
@@ -20,7 +22,7 @@ class _WatchedDay(NamedTuple):
     """A UTC day on which a site had a trusted pass."""
 
     day: str
-    at: str  # of its last such pass
+    at: int  # of its last such pass
     last_pass: int
     is_complete: bool  # any of them
 
@@ -44,7 +46,7 @@ def _watched_products(db: Database) -> Iterator[Row]:
         starts, states, last_seen = [], [], None
         for _, _, number, at, change, product, seen_at in group:
             # A row leaves a watchlist between two passes, and bears the number of the one before.
-            starts.append((number, str(iso(at)) if change == "removed" else ""))
+            starts.append((number, seconds(at) if change == "removed" else 0))
             states.append([] if change in ("gone", "removed") else list(_offers(json_text.loads(product))))
             last_seen = iso(seen_at)
         # A complete pass vouches also for the products that it had no need to read.
@@ -55,11 +57,11 @@ def _watched_products(db: Database) -> Iterator[Row]:
 
 def _watched_days(db: Database) -> dict[str, list[_WatchedDay]]:
     sites: dict[str, list[_WatchedDay]] = defaultdict(list)
-    query = "SELECT site, pass, at, complete FROM site_passes WHERE trusted = 1 ORDER BY site, pass"
-    for site, number, moment, complete in db.stream(query):
-        at, days = str(iso(moment)), sites[site]
-        earlier = days.pop() if days and days[-1].day == at[:10] else None
-        days.append(_WatchedDay(at[:10], at, number, bool(complete or (earlier and earlier.is_complete))))
+    for site, passes in passes_by_site(db.rows).items():
+        trusted = (one for one in passes if one.trusted)
+        for day, group in groupby(trusted, lambda one: timestamp(one.at)[:10]):
+            its = list(group)
+            sites[site].append(_WatchedDay(day, its[-1].at, its[-1].number, any(one.complete for one in its)))
     return sites
 
 

@@ -38,7 +38,7 @@ def clear_up_pages(db: Database, site: Site) -> Coverage:
     """Settles the unclear pages that the rest of the round explains. The others count as block pages."""
     listings.note_listed(db, site)
     _declare_missing(db, _moved_pages(db, site), site)
-    _acquit_link_pages(db, site)
+    _trust_link_pages(db, site)
     unlisted = _unlisted_pages(db, site)
     coverage = coverage_of(db, site, unlisted)
     # Where other pages were blocked, so may be a listing that names this one: that takes a second pass.
@@ -90,7 +90,7 @@ def drop_landings(db: Database, site: Site) -> None:
     _declare_missing(db, landings, site)
 
 
-def _acquit_link_pages(db: Database, site: Site) -> None:
+def _trust_link_pages(db: Database, site: Site) -> None:
     """A page that lost links is believed if it named no product, or stays so while its products are well."""
     for chunk in chunks(PAGES.select(db, f"{_UNCLEAR} AND role = '{LINKS}'", site.name, site.round)):
         pages = [page for page in chunk if page.hop != 0 or page.title_round == site.round]
@@ -100,8 +100,8 @@ def _acquit_link_pages(db: Database, site: Site) -> None:
         suspect |= listings.naming_products(db, site, lasting, f"content = '{UNCLEAR}'")
         suspect |= {page.request for page in recent if page.names is None}  # format 1 kept none
         changes = f"content = '{READ}', read_round = round, failures = 0, links = 0, names = NULL"
-        acquitted = [page.request for page in pages if page.request not in suspect]
-        db.execute(f"UPDATE pages SET {changes} WHERE request IN ?", acquitted)
+        trusted = [page.request for page in pages if page.request not in suspect]
+        db.execute(f"UPDATE pages SET {changes} WHERE request IN ?", trusted)
 
 
 def _unlisted_pages(db: Database, site: Site) -> dict[str, int]:

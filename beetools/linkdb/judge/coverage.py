@@ -14,6 +14,7 @@ from beetools.linkdb.judge.evidence import abandoned_among
 from beetools.linkdb.rows import (
     ABSENT,
     GONE,
+    GUESSED_PATHS,
     LINKS,
     LISTING,
     MISSING,
@@ -29,7 +30,6 @@ from beetools.linkdb.rows import (
 
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"[?&/](?:page|p|paged|seite|offset|start|cursor|after)[=/-]", re.IGNORECASE)
-_GUESSED_PATHS = ("/robots.txt", "/sitemap.xml")
 _MOST_REASONS = 5
 _OF_THE_LISTINGS = " of the listings could not be read"
 
@@ -165,7 +165,7 @@ def _is_harmless(page: PageRow) -> bool:
         return True
     if page.content == MISSING:
         return page.role != LISTING or page.failures >= PASSING_FAILURES
-    is_guess = page.optional or (page.url.endswith(_GUESSED_PATHS) and page.hop != 0)
+    is_guess = page.optional or (page.url.endswith(GUESSED_PATHS) and page.hop != 0)
     if is_guess and page.role != LISTING and not page.names:
         return True
     return page.role is None and page.error in REFUSALS

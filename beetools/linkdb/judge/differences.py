@@ -61,7 +61,7 @@ def _is_noise(name: str, values: list[object], counters: Collection[str]) -> boo
 def _despite_upgrade(
     fields: Record, variants: list[Record], main: Observation, habits: Habits
 ) -> tuple[Record, list[Record]]:
-    """What a better miner cannot explain. With the automatic one, that is only ever a price or the stock."""
+    """The differences that a newer miner cannot explain: for the automatic one, only price and stock."""
     upgrade, is_auto = main.sighting.upgrade, main.mined.get("auto")
     if upgrade == SAME_PAGE:
         return {}, []

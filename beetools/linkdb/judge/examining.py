@@ -16,7 +16,10 @@ _HAD_PRODUCTS = "baseline <> '{}'"
 
 @dataclass
 class Examination:
-    """The site is trusted if there are no `alarms`. One that is "unread" cannot be cured by --accept."""
+    """Whether a site's round is trusted: it is if there are no `alarms`.
+
+    An alarm marked "unread" means that nothing was read, so --accept cannot cure it.
+    """
 
     alarms: list[Record]
     is_undecided: bool
@@ -98,14 +101,13 @@ def _outage(db: Database, site: Site) -> str | None:
     )
     if failed < SMALLEST_OUTAGE and not is_whole:
         return None
-    url, message = db.rows(f"SELECT url, message FROM {failing} ORDER BY url LIMIT 1", site.name, site.round)[
-        0
-    ]
+    example = f"SELECT url, message FROM {failing} ORDER BY url LIMIT 1"
+    url, message = db.rows(example, site.name, site.round)[0]
     return f"{failed} of {total} fetches failed, as {url}: {message}"
 
 
 def unpriced_note(db: Database, site: Site) -> list[str]:
-    """A word for a site whose miners look for prices and find none."""
+    """A note for a site whose miners look for prices and find none."""
     rows = priced = 0
     select = f"SELECT mined, COUNT(*) FROM pages WHERE site = ? AND content = '{READ}' GROUP BY mined"
     for mined, count in db.stream(select, site.name):

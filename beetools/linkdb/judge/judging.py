@@ -9,7 +9,7 @@ from beetools.linkdb.judge import absences
 from beetools.linkdb.judge.coverage import Coverage, coverage_of
 from beetools.linkdb.judge.evidence import entries_of, evidence_of
 from beetools.linkdb.judge.examining import Examination, examine, unpriced_note
-from beetools.linkdb.judge.moves import follow_moves
+from beetools.linkdb.judge.moved_products import follow_moves
 from beetools.linkdb.judge.survey import survey
 from beetools.linkdb.judge.verdicts import SiteFindings, Verdict, verdict_on
 from beetools.linkdb.rows import (

@@ -8,7 +8,7 @@ from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.linkdb.judge.noise import comparable
 
-# What a page shows of the variant that it has chosen, where the variants do not say so themselves.
+# The product's fields that change when a page shows another variant first, and those that reveal it.
 _FOLLOW_THE_CHOICE = ("name", "images", "gtin", "mpn", "regular_price")
 _NAME_THE_CHOICE = ("sku", "price")
 

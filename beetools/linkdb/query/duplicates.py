@@ -19,6 +19,8 @@ _SHARE_THAT_MAY_DIFFER, _MOST_THAT_MAY_DIFFER = 0.05, 20
 
 
 class _SketchedText(NamedTuple):
+    """One text's fingerprint, and the pages that have it."""
+
     shingles: int
     sketch: int
     urls: list[str]

@@ -44,7 +44,7 @@ def has_lost_its_links(known: PageRow, page: Record, names: set[str]) -> bool:
 def unclear_miners(
     known: PageRow, sightings: Collection[Sighting], page: Record, found: MinedProducts
 ) -> set[str]:
-    """Those whose products, and lack of products, are not to be believed. `known` is before this visit."""
+    """The miners whose result on this page is not to be believed. `known` is the row before this visit."""
     baseline = mined_in(known.baseline or (known.mined if known.content == READ else None))
     is_edited = page.get("rules") != (known.baseline_rules or known.rules)
     unclear = {miner for miner in baseline if found.is_partial and miner not in found.mined}

@@ -80,7 +80,7 @@ def _earlier_key(product: Record, sightings: list[Sighting]) -> str | None:
     for earlier in (json_text.loads(one.data) for one in sightings):
         is_keyed_by_url = all(str(one.get("_key")).startswith("http") for one in (earlier, product))
         if earlier["_key"] == product.get("_key") or (
-            is_keyed_by_url and earlier["url"] == product.get("url")
+            is_keyed_by_url and earlier.get("url") == product.get("url")
         ):
             return str(earlier["_key"])
     return None

@@ -14,14 +14,14 @@ def list_newcomers(db: Database, sightings: list[Sighting], pages: Mapping[str, 
         wanted: dict[Identity, Entry | None] = {}
         for one in chunk:
             entry = entries.get((one.site, one.key))
-            if entry is None or _may_better(Observation(one, pages[one.page]), entry):
+            if entry is None or _may_improve(Observation(one, pages[one.page]), entry):
                 wanted[one.site, one.key] = entry
         if wanted:
             _list(db, wanted, pages, now)
 
 
-def _may_better(observation: Observation, entry: Entry) -> bool:
-    """Any other choice between sightings waits for the judging, as a product may be on every listing."""
+def _may_improve(observation: Observation, entry: Entry) -> bool:
+    """Whether it may add to an unannounced entry. Other sightings wait, as every listing may have one."""
     is_richer_miner = observation.sighting.miner != entry.miner and not observation.is_listing
     is_news = observation.is_merge or observation.page.request == entry.home or is_richer_miner
     return entry.state == UNANNOUNCED and is_news

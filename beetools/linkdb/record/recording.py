@@ -78,7 +78,7 @@ def _in_open_round(db: Database, pages: list[Record]) -> dict[int, Record] | Non
     batch = _Batch(db, pages)
     if number := rounds.number_of_open_round(db):
         return batch.store(number)
-    return {} if all(map(batch.is_echo, pages)) else None
+    return {} if all(map(batch.is_on_record, pages)) else None
 
 
 class _Batch:
@@ -96,8 +96,8 @@ class _Batch:
         rename_moved(db, pages)
         rename_duplicates(db, list(zip(requests, pages, strict=True)), self._sightings)
 
-    def is_echo(self, page: Record) -> bool:
-        """The same visit once more must not make a round of its own."""
+    def is_on_record(self, page: Record) -> bool:
+        """Whether this visit, or a later one, is on record. Such a page must not open a round."""
         known = self._known.get(request_of(page))
         if known is None or self._is_outdated(page, known.fetched_at):
             return known is not None
@@ -108,7 +108,7 @@ class _Batch:
         return bool(is_same_visit and is_same_answer) and not self._is_leased(page)
 
     def _is_outdated(self, page: Record, recorded_at: float) -> bool:
-        """A live lease beats the time, as another machine's clock or a replayed WARC may be behind."""
+        """A leased page never is, as another machine's clock or a replayed WARC may be behind."""
         fetched_at = read_timestamp(page.get("fetched_at"))
         return fetched_at is not None and fetched_at < int(recorded_at) and not self._is_leased(page)
 

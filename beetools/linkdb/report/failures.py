@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from beetools.core.records import REFUSALS
 from beetools.linkdb.report.layout import nothing, section, table
 from beetools.linkdb.report.shops import Shop
+from beetools.linkdb.rows import GUESSED_PATHS
 from beetools.present.markup import Html, link, tag
 from beetools.present.wording import shortened
 
@@ -20,6 +21,8 @@ _MEANINGS = {
 
 @dataclass
 class FailedPage:
+    """A page whose latest visit failed, with the reason as a reader is told it."""
+
     shop: Shop
     url: str
     reason: str
@@ -67,7 +70,7 @@ class FailedPages:
 
 def _is_harmless(url: str, status: int | None, error: str | None) -> bool:
     """Our own limits kept the page out, or a site has no such file."""
-    return error in REFUSALS or (status == 404 and url.endswith(("/robots.txt", "/sitemap.xml")))
+    return error in REFUSALS or (status == 404 and url.endswith(GUESSED_PATHS))
 
 
 def _reason(status: int | None, message: str) -> str:

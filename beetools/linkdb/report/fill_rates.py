@@ -31,7 +31,7 @@ class _FillCounts:
         self.filled.update({name: count * pages for name, count in counts["filled"].items()})
 
     def percent(self, name: str) -> int:
-        """Only all is 100 and only none is 0."""
+        """Rounded, but never up to 100 or down to 0."""
         filled = self.filled[name]
         if filled in (0, self.rows):
             return 100 * bool(filled)
@@ -65,9 +65,9 @@ def _miners_of(shop: Shop) -> list[Html]:
 
 
 def _miner(name: str, now: _FillCounts, trusted: _FillCounts) -> Html:
-    found = counted(now.rows, "row") + f", and none on {counted(now.empty_pages, 'page')}" * bool(
-        now.empty_pages
-    )
+    found = counted(now.rows, "row")
+    if now.empty_pages:
+        found += f", and none on {counted(now.empty_pages, 'page')}"
     fields = list({**now.filled, **trusted.filled})
     rows = [_field(field, now, trusted) for field in fields[:_MOST_FIELDS]]
     more = tag("p.faint", f"and {len(fields) - len(rows):,} more") if fields[_MOST_FIELDS:] else None

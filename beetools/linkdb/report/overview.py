@@ -29,9 +29,8 @@ def banner(shops: list[Shop]) -> Html:
     title = f"The latest crawl ended on {shown_minute(max(times))}"
     troubled = [(shop.label, shop.health) for shop in shops if shop.health and shop.health.condition != OK]
     if not troubled:
-        oldest = f" The least recent was crawled on {shown_minute(min(times))}." * (
-            max(times) - min(times) > 86400
-        )
+        is_spread = max(times) - min(times) > 86400
+        oldest = f" The least recent was crawled on {shown_minute(min(times))}." if is_spread else ""
         whole = f"All {len(times):,} shops were" if times[1:] else "The shop was"
         return _banner("good", title, [f"{whole} read in full.{oldest}", *lines])
     told: list[Content] = [

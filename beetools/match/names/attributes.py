@@ -8,6 +8,8 @@ from beetools.match.names.vocabulary import PACKS, SIZE_LABELS, UNITS
 
 
 class Quantity(NamedTuple):
+    """A measure or a count in a name, such as 500 ml."""
+
     kind: str
     amount: float  # in the smallest usual unit of its kind
     written: float  # the number before its unit
@@ -97,7 +99,7 @@ def take_quantities(text: str, words: list[str]) -> tuple[str, list[Quantity]]:
 
 
 def _number(text: str) -> float:
-    """ "1.500" has thousands, and "0,750" has not."""
+    """The mark in "1.500" parts thousands, and that in "0,750" decimals."""
     if "/" in text:
         return int(text[0]) / int(text[2])
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d00", text):

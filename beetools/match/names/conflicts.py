@@ -1,4 +1,4 @@
-"""What makes two products of a pair however alike their names are, and what leaves it in doubt.
+"""The rules that refuse a pair however alike its names are, and those that put it in doubt.
 
 These are rules and not weights, as one differing word outweighs any number of equal ones.
 """
