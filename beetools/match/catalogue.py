@@ -18,7 +18,7 @@ from beetools.match.sources import CatalogueSource, Sourced
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.gtin import valid_gtin
 from beetools.parse.values.prices import read_decimal
-from beetools.present.offers import variant_records
+from beetools.present.offers import read_stock, variant_records
 from beetools.tables.sheet import NumberCell
 
 log = logging.getLogger(__name__)
@@ -26,10 +26,6 @@ log = logging.getLogger(__name__)
 _EXPONENT = re.compile(r"\d[.,]\d+e\+?\d\d|\de\+\d\d", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"(?i)\W*(n\W?a|k\W?a|none|null|nan|unknown|unbranded|generic|no ?name|keine|does not apply|0*)\W*"
-)
-_SOLD_OUT = re.compile(
-    r"^(0|no|non|nein|nee|false)$|^-\d|out ?_?of ?_?stock|sold ?out|discontinued|unavailable|not avail|nicht"
-    r"|ausverkauft|epuise|rupture|indisponi|no[n ]+disponi|agotado|esaurito|esgotado|uitverkocht|niedost"
 )
 
 
@@ -131,7 +127,7 @@ def _item(record: Record, place: str, source: CatalogueSource) -> Item:
         description=text("description")[:DESCRIPTION_READ],
         price=price if price and price > 0 else None,
         currency=sys.intern(currency and (read_currency(currency) or currency.upper())),
-        in_stock=not _SOLD_OUT.search(folded(text("availability"))),
+        in_stock=read_stock(text("availability")) is not False,
         site=sys.intern(text("_site")),
         key=text("_key"),
         url=text("url"),

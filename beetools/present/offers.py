@@ -15,8 +15,9 @@ _LONGEST_NAME = 200
 _NAMES = ("name", "title", "(product|item)[_ -]?(name|title)")
 _PRICES = ("price", "(product|item|current|final|sale)[_ -]?price", "price[_ -](?!old|was)[a-z]{3}")
 _STOCKS = ("availability", "(is[_ -]?)?(in[_ -]?stock|available)", "stock([_ -]?(status|count|level))?")
-_SOLD_OUT = re.compile(r"outofstock|soldout|unavailable|not(available|instock)|discontinued|^(no|false|0+)$")
-_IN_STOCK = re.compile(r"instock|available|limitedavailability|(pre|back)order|^(yes|true|\d+)$")
+# Codes, such as schema.org's, as bare letters.
+_SOLD_OUT = re.compile(r"outofstock|soldout|unavailable|not(available|instock)|discontinued|^(false|nee)$")
+_IN_STOCK = re.compile(r"instock|available|limitedavailability|(pre|back)order|^(true|yes|ja|oui|s[iíì])$")
 
 
 class FieldNames(NamedTuple):
@@ -88,17 +89,35 @@ def variants_of(product: Record) -> dict[str, Offer]:
 
 def _offer(values: Record, fields: FieldNames, variant: str | None) -> Offer:
     price, stock = values.get(fields.price), values.get(fields.stock)
-    if isinstance(stock, str):
-        in_stock = _read_stock(stock[:_LONGEST_NAME])
-    else:
-        in_stock = stock > 0 if isinstance(stock, (int, float)) else None
+    in_stock = None if stock is None else read_stock(stock)
     return Offer(variant, price if type(price) is float else read_decimal(price), in_stock)
 
 
+def read_stock(value: object) -> bool | None:
+    """Whether a flag, a count or a shop's words say that the product can be had. None if they do not say."""
+    if isinstance(value, str):
+        return _stock_in_words(value[:_LONGEST_NAME])
+    return value > 0 if isinstance(value, int | float) else None
+
+
 @functools.lru_cache(maxsize=256)
-def _read_stock(text: str) -> bool | None:
-    letters = re.sub(r"[\W_]", "", re.sub(r"^-\d+$", "0", text.lower()))
-    return False if _SOLD_OUT.search(letters) else True if _IN_STOCK.search(letters) else None
+def _stock_in_words(text: str) -> bool | None:
+    from beetools.parse.values import stock_words as words  # slow to compile
+
+    text = " ".join(text.lower().split())
+    if re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", text):
+        return float(text.replace(",", ".")) > 0
+    if sold_out := words.OUT_OF_STOCK.search(text):
+        return bool(words.ALMOST.search(text[: sold_out.start()]))
+    letters = re.sub(r"[\W_]", "", text)
+    if _SOLD_OUT.search(letters) or words.NONE.fullmatch(text):
+        return False
+    clause = re.split("[,.;(]", text)[0]
+    if (word := words.STOCK_WORD.search(clause)) and (
+        words.NOT.search(clause[: word.start()]) or words.NOT_YET.search(clause)
+    ):
+        return False
+    return True if _IN_STOCK.search(letters) or words.IN_STOCK.search(text) else None
 
 
 def _text(value: object) -> str:

@@ -103,6 +103,15 @@ def test_name_and_price_are_found_under_their_usual_names(fields, name, price):
 def test_stock_is_read_from_words_flags_and_counts():
     there = ["https://schema.org/InStock", "In stock (3 available)", "PreOrder", True, 4, "12"]
     lacking = ["OutOfStock", "Not in stock", "sold out", "unavailable", False, 0, -1, "-1"]
+    there += ["Auf Lager", "Fast ausverkauft", "op voorraad", "在庫あり", "0,5", "In stock, more on the way"]
+    lacking += [
+        "No longer available",
+        "Nicht sofort lieferbar",
+        "Épuisé",
+        "0 in stock",
+        "Back in stock soon",
+        "0,00",
+    ]
     read = [offer_of({"in_stock": value}).in_stock for value in [*there, *lacking, "ask us", None]]
     assert read == [True] * len(there) + [False] * len(lacking) + [None, None]
 
