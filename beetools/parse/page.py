@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import filterfalse, islice
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
     from beetools.parse.html.skim import Skim
+    from beetools.parse.partial import SourceSearch
     from beetools.parse.select.css import Css
 
 T = TypeVar("T")
@@ -109,7 +109,7 @@ class Page:
     @property
     def is_xml(self) -> bool:
         if self._is_xml is None:
-            has_doctype = self.opening[:14].lower() == "<!doctype html"
+            has_doctype = self._text_up_to(14)[:14].lower() == "<!doctype html"
             self._is_xml = not has_doctype and opens_as_xml(self.opening, self.content_type)
         return self._is_xml
 
@@ -142,14 +142,10 @@ class Page:
 
     def select(self, css: Css) -> Iterator[Any]:
         """The matches, lazily. They may be parsed apart from the page, so look only inside them."""
-        given = 0
+        given: int | None = 0
         if self._doc is None and css.outer_clue and not (self._has_rich_elements or self.is_xml):
-            from beetools.parse.partial import NeedsTree, SourceSearch
-
-            with contextlib.suppress(NeedsTree):
-                for match in self.remember("search", lambda: SourceSearch(self.utf8)).matches(css):
-                    yield match
-                    given += 1
+            given = yield from self.remember("search", self._source_search).matches(css)
+            if given is None:
                 return
         yield from islice(css.along(self.remember("walk", lambda: Walk(self.doc))), given, None)
 
@@ -186,6 +182,11 @@ class Page:
         if key not in self._remembered:
             self._remembered[key] = compute()
         return self._remembered[key]  # type: ignore[no-any-return]
+
+    def _source_search(self) -> SourceSearch:
+        from beetools.parse.partial import SourceSearch
+
+        return SourceSearch(self.utf8)
 
     def _base_elements(self) -> Iterable[_Element]:
         """From the tree or the skim if there is one. Neither is made for a page with no <base>."""

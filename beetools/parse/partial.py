@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import re
 from bisect import bisect_right, insort
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from html.entities import html5
 from typing import TYPE_CHECKING
 
@@ -37,7 +37,7 @@ _REARRANGED = frozenset(("html", "head", "body", "frameset", "tbody", "tr", "for
 _EMPTY = frozenset(("area", "base", "col", "hr", "img", "input", "link", "meta", "param"))
 
 
-class NeedsTree(Exception):
+class _NeedsTree(Exception):
     """Only the whole tree can tell the selector's further matches."""
 
 
@@ -48,13 +48,23 @@ class SourceSearch:
         self._content = content.replace(b"\0", b"")
         self._boundaries = [0]  # places between two tokens, outside all templates
 
-    def matches(self, css: Css) -> Iterator[_Element]:
-        """The matches in the order of the page. Raises NeedsTree."""
+    def matches(self, css: Css) -> Generator[_Element, None, int | None]:
+        """The matches in the order of the page. If it gives up, it returns how many it gave."""
+        given = 0
+        try:
+            for match in self._matches(css):
+                yield match
+                given += 1
+        except _NeedsTree:
+            return given
+        return None
+
+    def _matches(self, css: Css) -> Iterator[_Element]:
         clue = css.outer_clue
         if clue is None or (clue[0] is None and clue[1] in (*_REARRANGED, *_HIDING)):
-            raise NeedsTree
+            raise _NeedsTree
         if clue[0] and self._body and _has_clue(self._body, clue[0], clue[1].encode(), b"&"):
-            raise NeedsTree  # the body comes first, however late its tag does
+            raise _NeedsTree  # the body comes first, however late its tag does
         at = 0
         for _ in range(_MOST_ELEMENTS):
             if not (tag := self._next_tag(clue, at)):
@@ -66,7 +76,7 @@ class SourceSearch:
                 break
             else:
                 at = tag.end()
-        raise NeedsTree
+        raise _NeedsTree
 
     @functools.cached_property
     def _body(self) -> re.Match[bytes] | None:
@@ -83,7 +93,7 @@ class SourceSearch:
         end = len(content) if hit < 0 else hit
         start = content.find(b"&", start, end) if attribute else -1
         if start >= 0 and _references_to(text).search(content, start, end):
-            raise NeedsTree
+            raise _NeedsTree
         return tag if hit >= 0 else None
 
     def _tag_around(self, place: int) -> tuple[re.Match[bytes] | None, int]:
@@ -96,12 +106,12 @@ class SourceSearch:
             if content[at] != ord("<"):
                 break
             if not (token := token_pattern().match(content, at)):
-                raise NeedsTree
+                raise _NeedsTree
             tag = TAG.match(content, at)
             if tag and not tag["slash"] and _name_of(tag) in _HIDING:
                 parsed = self._element(tag)
                 if not parsed or tag.end() > place or b"shadowrootmode" in content[at : parsed[1]].lower():
-                    raise NeedsTree
+                    raise _NeedsTree
                 at = parsed[1]
             elif (at := token.end()) > place:
                 return tag if tag and tag.end() > place else None, at
@@ -141,7 +151,7 @@ def _has_clue(tag: re.Match[bytes], attribute: str | None, *parts: bytes) -> boo
 def _alone(tag: re.Match[bytes]) -> _Element:
     """The root of a page that has only this tag."""
     if TAG_OF_THE_PAGE.match(tag[0]):
-        raise NeedsTree
+        raise _NeedsTree
     return parse_html(tag[0])[0]
 
 

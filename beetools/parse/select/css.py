@@ -60,7 +60,7 @@ class Css:
 
     def __call__(self, context: _Element) -> list[Any]:
         found = self._xpath(context)
-        if self.enters_templates or not found or is_in_template(context):
+        if self.enters_templates or found in ([], [context]) or is_in_template(context):
             return found
         return [match for match in found if isinstance(match, str) or not is_in_template(match)]
 
