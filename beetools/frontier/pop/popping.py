@@ -20,8 +20,9 @@ DEFAULT_PATIENCE = 120
 _PATIENCE_WITH_OTHER_RUNS = 3
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.005, 1.0
 _HAND_OVER_WAIT = 0.1
-_LONGEST_NAP = 0.02
-_NAP_PER_TASK_OUT = 0.0002
+_NAP_PER_TASK_OUT, _NAP_WITH_MANY_OUT = 0.0002, 0.02
+_NAP_SHARE, _LONGEST_NAP = 0.1, 0.2  # of the time that the tasks out will take; in seconds
+_TASKS_TO_MEASURE = 8
 _LONG_IDLENESS, _LONGEST_TURN = 10, 300
 
 
@@ -54,6 +55,21 @@ class _Standstill:
         return self._seconds
 
 
+class _Throughput:
+    """Measures how quickly the latest tasks came back."""
+
+    def __init__(self) -> None:
+        self._count, self._counted_at, self._seconds = 0, time.monotonic(), 0.0
+
+    def seconds_a_task(self, came_back: int) -> float:
+        if came_back >= self._count + _TASKS_TO_MEASURE:
+            now = time.monotonic()
+            # The first ones also waited for the pipeline to start.
+            self._seconds = (now - self._counted_at) / (came_back - self._count) if self._count else 0
+            self._count, self._counted_at = came_back, now
+        return self._seconds
+
+
 class Popping:
     """One `pop` command."""
 
@@ -66,6 +82,7 @@ class Popping:
         self._began_at = self._due_checked_at = time.monotonic()
         self._steered_at = db.now()
         self._handed_out = 0
+        self._throughput = _Throughput()
         self._my_leases, self._other_runs_leases = _Standstill(), _Standstill()
 
     def batches(self) -> Iterator[list[Record]]:
@@ -117,10 +134,21 @@ class Popping:
         return math.inf if self._options.max_pages is None else self._options.max_pages - self._handed_out
 
     def _wait(self, batch: LeaseBatch) -> None:
-        # With much in flight there is no hurry, and fewer batches cost less.
-        out = batch.still_out + len(batch.tasks)
-        time.sleep(min((out - 1) * _NAP_PER_TASK_OUT, _LONGEST_NAP) if out else 0)
+        time.sleep(self._nap(batch.still_out + len(batch.tasks)))
         self._db.wait(self._seconds_to_next_event() if self._allowance() else _LONGEST_WAIT)
+
+    def _nap(self, out: int) -> float:
+        """With much in flight there is no hurry, and fewer batches cost less.
+
+        It goes by the host that has the fewest tasks out, as that may be on a chain of next links.
+        """
+        if out <= 1:
+            return 0
+        by_host = f"SELECT COUNT(*) AS n FROM tasks WHERE state = '{LEASED}' AND worker = ? GROUP BY host"
+        fewest = self._db.value(f"SELECT MIN(n) FROM ({by_host}) AS counts", self._registry.me.token) or 1
+        seconds_of_work = (fewest - 1) * self._throughput.seconds_a_task(self._handed_out - out)
+        shortest = min((out - 1) * _NAP_PER_TASK_OUT, _NAP_WITH_MANY_OUT)
+        return float(min(max(_NAP_SHARE * seconds_of_work, shortest), _LONGEST_NAP))
 
     def _seconds_to_next_event(self) -> float:
         """Those that no other process tells of: a retry, the end of a pause, a hand-over."""
