@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.alert.passes import DAY, failure, outage, page, priced
-from tests.shell import CHECKOUT
+from tests.shell import CHECKOUT, records_in
 
 STATE = ("--state", "told")
 SHOP = "shop.example"
@@ -44,6 +44,17 @@ def test_a_target_that_is_met_from_the_start_is_told_once(clock, told, db_name):
         heard.append(told(*flags))
     assert heard == [[("below_target", "Mug 0", None, 8)], [("below_target", "Mug 1", None, 5)], []]
     assert told(db_name) == []
+
+
+def test_a_target_is_told_for_each_size_that_meets_it_and_again_after_a_return(clock, run):
+    def night(**prices):
+        variants = [{"name": size, "price": price} for size, price in prices.items()]
+        clock.crawl(
+            "c.db", [page(0, price=8, target=9, variants=variants) if prices else failure(0, 404), page(1)]
+        )
+        return [one["variant"] for one in records_in(run(*STATE, "--tell", "below_target", "c.db"))]
+
+    assert [night(S=8, L=12), night(S=8, L=9), night(), night(S=8, L=12)] == [["S"], ["L"], [], ["S"]]
 
 
 def test_a_held_target_outlasts_a_further_fall(clock, told):

@@ -82,8 +82,15 @@ def test_only_the_pass_after_an_edit_of_the_rules_is_marked(sim, shop):
     assert ["rules_changed" in change for change in sim.changes] == [False]
 
 
-@pytest.mark.parametrize("key", ['key = "sku"', 'key = "name"', ""])
-@pytest.mark.parametrize("trouble", TROUBLES)
+@pytest.mark.parametrize(
+    ("db_name", "trouble", "key"),
+    [
+        *(("sqlite", trouble, key) for trouble in TROUBLES for key in ('key = "sku"', 'key = "name"', "")),
+        ("postgres", "error", 'key = "sku"'),
+        ("postgres", "captcha", ""),
+    ],
+    indirect=["db_name"],
+)
 def test_one_page_in_trouble_is_no_change_however_long(sim, shop, trouble, key):
     sim.edit_rules('key = "sku"', key)
     sim.crawl()

@@ -102,12 +102,12 @@ def test_changes_are_chosen_by_time_and_field(db):
     assert read(chosen_changes, [db], None, MARCH_1 + 9 * DAY, None, db=db) == []
 
 
-@pytest.mark.parametrize("name", ["a", "ö_1%", "S-L", "http://www.a.example/p/a/?utm_source=mail#top"])
-def test_history_is_found_by_key_sku_or_url(db, name):
+def test_history_is_found_by_key_sku_or_url(db):
     for day in (1, 2):
         watch(db, day, page("a", day, sku="ö_1%", variants=sizes(L=3)), page("aa", day, sku="öx1"))
-    found = read(history, db, name, db=db)
-    assert [(change["key"], change["change"]) for change in found] == [("a", "new"), ("a", "changed")]
+    for name in ("a", "ö_1%", "S-L", "http://www.a.example/p/a/?utm_source=mail#top"):
+        found = [(change["key"], change["change"]) for change in read(history, db, name, db=db)]
+        assert found == [("a", "new"), ("a", "changed")], name
 
 
 def test_the_verbs_write_tables_of_several_databases(sh):

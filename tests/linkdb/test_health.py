@@ -5,7 +5,11 @@ from tests.linkdb.shops import TROUBLES, listing_rules, product_paths, trouble_a
 from tests.webserver import Answer
 
 
-@pytest.mark.parametrize("trouble", TROUBLES)
+@pytest.mark.parametrize(
+    ("db_name", "trouble"),
+    [*(("sqlite", trouble) for trouble in TROUBLES), ("postgres", "error"), ("postgres", "captcha")],
+    indirect=["db_name"],
+)
 def test_an_outage_changes_nothing_and_what_it_saw_is_held(sim, shop, trouble):
     sim.crawl()
     before = shop.prices
