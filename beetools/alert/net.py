@@ -106,12 +106,9 @@ def _joined(first: UntoldMove | None, second: UntoldMove) -> UntoldMove:
         return second
     start, middle, end = first.move.old, first.move.new, second.move.new
     if start is None:
-        is_target = second.move.aspect == _TARGET
-        return (
-            dataclasses.replace(second, move=dataclasses.replace(second.move, old=None))
-            if is_target
-            else second
-        )
+        if second.move.aspect == _TARGET:  # it has still not been compared with the target
+            second.move.old = None
+        return second
     is_wobble = middle is not None and end is not None and abs(end - middle) < _WOBBLE * abs(middle - start)
     return UntoldMove(
         dataclasses.replace(second.move, old=start),
