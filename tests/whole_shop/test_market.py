@@ -65,6 +65,25 @@ def test_every_product_is_in_the_seed_s_currency(store, watching, seed, currency
         assert len(asked) <= 23 and not any("CHF" in path for path in asked)
 
 
+def test_a_crawl_that_strayed_into_another_currency_comes_back(store, watching):
+    def with_views(path):
+        page = answer(path)
+        return (
+            page
+            if page is MISSING or "view" in path
+            else page + anchors(f"{path}&view=a" if "?" in path else "/")
+        )
+
+    priced_by_parameter(store)
+    answer, store.otherwise = store.otherwise, with_views
+    watch = watching()
+    stray = {"hop": 2, "seekers": ["shop"], "miners": ["product"]}
+    watch.push([stray | {"url": f"{store.url}{store.path(n)}?money=GBP"} for n in store.prices])
+    watch.run()
+    assert set(map(store.path, store.prices)) <= set(watch.visit_shop())
+    assert not any("GBP" in path for path in watch.visit_shop())
+
+
 def test_a_shop_that_switches_by_itself_is_reported(store, watching, caplog):
     store.extra[store.path(17)] = store.product(17, currency="CHF")
     watching().visit_shop()

@@ -77,8 +77,9 @@ class SiteCrawl:
                 task.due_at = None
         if not task.offer and ("signs" in page or is_missing(page)):
             self._trials.readmit(self._held.aliases_of(task.url))
-        if task.state == DONE and task.hop and self._review.own_url(task.url, page) != task.url:
+        if task.state == DONE and task.hop and (url := self._review.own_url(task.url, page)) != task.url:
             task.due_at = None  # it was out when its session id or its market became known
+            self._add([as_record(task) | {"url": url}] if url else [])
 
     def _take_by_evidence(self, task: Task, page: Record, links: list[Record], is_first_visit: bool) -> None:
         admission, trial, product = self._admission, page.get("trial"), _only_product(page)
@@ -163,8 +164,11 @@ class SiteCrawl:
     def finish(self) -> None:
         """For a queue that has been saved."""
         self._entries.save()
-        if self._sessions.has_news or self._admission.market.has_news or self._admission.aliases.has_news:
+        are_urls_outdated = self._sessions.has_news or self._admission.market.has_news
+        if are_urls_outdated or self._admission.aliases.has_news:
             self._review.run(self._add)
+        if are_urls_outdated:
+            self._held.respell(self._review.own_url)
         self._add(self._trials.earned())
         self._queue.save()
         if not is_site_open(self._queue.db, self._site):

@@ -1,11 +1,11 @@
 """Stores the links that were seen but not queued, each with the kind that keeps it out."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from beetools.core import json_text
 from beetools.core.records import Record
-from beetools.db.database import Database, chunks
+from beetools.db.database import CHUNK, Database, chunks
 from beetools.db.table import Table
 
 # The first word of a kind.
@@ -75,6 +75,20 @@ class HeldLinks:
         self.save()
         select = "SELECT url, value FROM held_links WHERE site = ? AND kind = ? LIMIT ?"
         return self._db.rows(select, self._site, kind, int(min(most, _ALL)))
+
+    def respell(self, own_url: Callable[[str, Record], str | None]) -> None:
+        """Puts each link that may yet be let out under the URL that it would have today, or drops it."""
+        self.save()
+        last_url, select = "", f"WHERE site = ? AND url > ? ORDER BY url LIMIT {CHUNK}"
+        while rows := HELD_LINKS.select(self._db, select, self._site, last_url):
+            last_url = rows[-1].url
+            for row in (row for row in rows if class_of(row.kind) not in (TRAP, MARKET)):
+                link = json_text.loads(row.link)
+                if (url := own_url(row.url, link)) != row.url:
+                    self.release([row.url])
+                    if url and not self._db.exists("tasks WHERE url = ?", url):
+                        self.hold(link | {"url": url}, row.kind, row.value, row.alias_of)
+            self.save()
 
     def aliases_of(self, url: str) -> list[str]:
         self.save()

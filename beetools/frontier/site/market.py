@@ -32,6 +32,8 @@ class Market:
             self._save()
 
     def _learn_from_seed(self, page: Record, signs: Record) -> None:
+        if not self._homes:  # the pages before it may be from any market, as in a crawl that once strayed
+            self._params, self._folders = {}, {}
         self.langs = sorted({*self.langs, signs.get("lang", "")} - {""})
         self._homes = sorted({*self._homes, signs.get("folder", "")})
         for name, value in signs.get("params", {}).items():
