@@ -105,6 +105,7 @@ def items_in(page):
     return len(set(re.findall(r'href="[^"]*/p/([0-9]+)"', page["body"])))
 
 
+@pytest.mark.slow
 def test_a_listing_is_scrolled_and_clicked_until_it_stops_growing(fetch, server):
     scripts = {
         "observer": 'button.id = ""; '
