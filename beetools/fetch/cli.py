@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 from beetools.core import heap, json_text
 from beetools.core.cli import Parser, duration, run, whole_number
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
-from beetools.core.jsonl import Input, stop_when_output_closes
+from beetools.core.jsonl import STDOUT, Input, Output, stop_when_output_closes
 from beetools.core.record_keys import check_task
 from beetools.rules.load import load_rules
 from beetools.rules.model import Rules
@@ -80,7 +81,8 @@ def _fetch(args: argparse.Namespace) -> int:
         heap.share_one_heap()
     sys.stdout = sys.stderr  # for a plug-in's prints; records go straight to the descriptor
     concurrency = args.concurrency or max(CONCURRENCY, *(one.per_host for one in rules.fetchers.values()))
-    workers, pages = WorkerPool(concurrency), PageWriter(logging.ERROR if args.urls else logging.DEBUG)
+    workers = WorkerPool(concurrency)
+    pages = PageWriter(Output(), os.isatty(STDOUT), logging.ERROR if args.urls else logging.DEBUG)
     handlers = HandlerFactory(rules, workers, concurrency, args.warc, args.replay, args.save)
     page_fetcher = handlers.page_fetcher(pages.add)
     stdin = Input(check_task)

@@ -1,12 +1,11 @@
 """The way of the pages from the workers to stdout."""
 
 import logging
-import os
 import queue
 import threading
 
 from beetools.core import json_text
-from beetools.core.jsonl import STDOUT, Output
+from beetools.core.jsonl import Output
 from beetools.core.records import Record, up_to_body
 from beetools.fetch.body.buffer import BodyText
 
@@ -22,10 +21,10 @@ class PageWriter:
     every worker decoding, a run took twice the memory.
     """
 
-    def __init__(self, error_level: int) -> None:
+    def __init__(self, output: Output, is_terminal: bool, error_level: int) -> None:
         self._error_level = error_level
-        self._output = Output()
-        self._is_terminal = os.isatty(STDOUT)
+        self._output = output
+        self._is_terminal = is_terminal
         self._waiting: queue.SimpleQueue[tuple[Record, BodyText | None] | BaseException | None]
         self._waiting = queue.SimpleQueue()
         self._room = threading.Semaphore(_MOST_WAITING)
