@@ -87,7 +87,7 @@ def feed_on(page: Page) -> dict[str, Record]:
 
 
 def _automatic(miner: Miner, page: Page, context: Record, is_watched: bool) -> list[Draft]:
-    from beetools.mine.auto.choose.address import idle_parameters
+    from beetools.mine.auto.address import idle_parameters
 
     if feed := feed_on(page):
         drafts = ((key, _corrected(found, miner, page, context)) for key, found in feed.items())

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from beetools.parse.values import prices
-from beetools.parse.values.prices import price_text, read_currency, read_decimal, read_price
+from beetools.parse.values.currencies import read_currency
+from beetools.parse.values.price_markup import price_text
+from beetools.parse.values.prices import read_decimal, read_price
 
 quick = settings(derandomize=True, max_examples=200, deadline=None)
 

@@ -1,4 +1,4 @@
-"""What one source in the page says about a product."""
+"""What one source in the page says about a product, and the readers of its plain values."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ _LONGEST_TEXT = 50_000
 _PLACEHOLDERS = frozenset({"", "null", "none", "undefined", "n/a", "na", "-", "0", "false", "default title"})
 _UNFILLED_TEMPLATE = re.compile(r"\{\{|\$\{|\$[a-z]+$")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|(?:\\r)?\\n(?![a-z])")  # and line breaks that were escaped twice
+_CODE = re.compile(r"#?([A-Za-z0-9А-Я](?:[\w./+-]*\w)?(?: (?:\d[\d.]*\d|[A-Z]*\d[A-Z\d-]*)(?![\w%]))*)")
+_SPACED_CODE = re.compile(r"(?=.*\d)[A-ZА-Я\d][A-ZА-Я\d./+_-]*(?: [A-ZА-Я\d./+_-]+){1,3}")
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
@@ -141,6 +143,19 @@ def amount(value: Any) -> float | None:
             value = next((value[key] for key in keys if value.get(key)), None)
     price = read_decimal(value)
     return round(price, 4) if price is not None and price > 0 else None
+
+
+def as_code(text: str, is_announced: bool = False) -> str | None:
+    """The code at the start of `text`. One without a digit must be all there is, and not a plain word."""
+    if is_announced and len(text) <= 30 and _SPACED_CODE.fullmatch(text):
+        return text
+    match = _CODE.match(text)
+    if not match or not 2 <= len(code := match[1]) <= 40:
+        return None
+    if re.search(r"\d", code):
+        return code if len(code) > 2 or code == text else None
+    is_code_like = len(code) > 3 and (code.isupper() or bool(re.search(r"\w[-_]\w|[a-z][A-Z]", code)))
+    return code if is_announced and code == text and is_code_like else None
 
 
 def words(text: str) -> list[str]:

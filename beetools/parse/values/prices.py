@@ -9,10 +9,7 @@ from typing import NamedTuple
 
 from beetools.parse.values.currencies import THREE_DECIMALS, is_sign, read_currency, sign_pattern
 from beetools.parse.values.numbers import PLAIN_DECIMAL
-from beetools.parse.values.price_markup import price_text
 from beetools.parse.values.units import in_main_units
-
-__all__ = ["price_text", "read_currency", "read_decimal", "read_price"]
 
 _SIMPLE = re.compile(r"\s*[$£€]?\s?([0-9]{1,9})(?:[.,]([0-9]{2}))?\s?[$£€]?\s*")
 _LONGEST_TEXT = 5000

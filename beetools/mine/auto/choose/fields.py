@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from beetools.core.urls import resolve
+from beetools.mine.auto.address import product_url
 from beetools.mine.auto.choose import codes
-from beetools.mine.auto.choose.address import product_url
 from beetools.mine.auto.choose.availability import availability
 from beetools.mine.auto.choose.pricing import price_fields
 from beetools.mine.auto.choose.sku import find_sku

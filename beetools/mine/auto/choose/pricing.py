@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from beetools.mine.auto.claims import Claim, Found, OfferValues
 from beetools.mine.auto.dom.price_kinds import ShownPrice
+from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.price_markup import is_struck
-from beetools.parse.values.prices import read_currency
 
 PLAUSIBLE = 2.5  # scores of shown prices
 CONVINCING = 5.0

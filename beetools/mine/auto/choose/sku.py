@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from beetools.mine.auto.choose.codes import ids_in
-from beetools.mine.auto.claims import Claim, Found, claimed, plain
-from beetools.mine.auto.dom.labels import Labelled, as_code, labelled, without_label
+from beetools.mine.auto.address import ids_in
+from beetools.mine.auto.claims import Claim, Found, as_code, claimed, plain
+from beetools.mine.auto.dom.labels import Labelled, labelled, without_label
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import CHOICE, CRUMBS, ELSEWHERE, OTHERS, SKU
 from beetools.mine.auto.phrases.captions import VAGUE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from beetools.mine.auto.choose.address import (
+from beetools.mine.auto.address import (
     is_about_a_product,
     is_home,
     is_listing_like,

@@ -9,7 +9,7 @@ from beetools.mine.auto.dom import roles
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.phrases.money import PRICE_LABEL
 from beetools.parse.values.currencies import has_amount, is_sign
-from beetools.parse.values.prices import price_text
+from beetools.parse.values.price_markup import price_text
 from beetools.parse.values.units import in_main_units, starts_with_unit
 
 if TYPE_CHECKING:

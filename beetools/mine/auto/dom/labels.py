@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from beetools.mine.auto.claims import Found, plain
+from beetools.mine.auto.claims import Found, as_code, plain
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import CHOICE, ELSEWHERE, HIDDEN
 from beetools.mine.auto.phrases import captions
@@ -19,8 +19,6 @@ _ANY_LABEL = "|".join(f"(?P<{kind}>{pattern.pattern})" for kind, pattern in _KIN
 _LABELLED = re.compile(
     rf"\W{{0,3}}(?:{_ANY_LABEL})(?:(?P<mark>(?:\s*[.:：#№]|\s[-–](?!\w))+\s*)|\s+|$|(?<=#))"
 )
-_CODE = re.compile(r"#?([A-Za-z0-9А-Я](?:[\w./+-]*\w)?(?: (?:\d[\d.]*\d|[A-Z]*\d[A-Z\d-]*)(?![\w%]))*)")
-_SPACED_CODE = re.compile(r"(?=.*\d)[A-ZА-Я\d][A-ZА-Я\d./+_-]*(?: [A-ZА-Я\d./+_-]+){1,3}")
 _BREAK = re.compile(r" [|/•·] |[,;] (?=\D{2,20}[:#])| \((?=\D{2,20}[:#.] ?\w)")
 _LOGO_WORDS = re.compile(
     r"(?i)^\(image for\)|^brand:|\b(?:brand )?logo(?:tipo|type)?\b(?: (?:of|von|de|di)\b)?|логотип"
@@ -110,16 +108,3 @@ def _next_value(outline: Outline, index: int) -> str:
             is_heading_too |= owner.tag in ("h2", "h3", "h4") and label.tag not in ("h2", "h3", "h4")
             return "" if is_heading_too or value.endswith(":") or text.endswith(":") else value
     return ""
-
-
-def as_code(text: str, is_announced: bool = False) -> str | None:
-    """The code at the start of `text`. One without a digit must be all there is, and not a plain word."""
-    if is_announced and len(text) <= 30 and _SPACED_CODE.fullmatch(text):
-        return text
-    match = _CODE.match(text)
-    if not match or not 2 <= len(code := match[1]) <= 40:
-        return None
-    if re.search(r"\d", code):
-        return code if len(code) > 2 or code == text else None
-    is_code_like = len(code) > 3 and (code.isupper() or bool(re.search(r"\w[-_]\w|[a-z][A-Z]", code)))
-    return code if is_announced and code == text and is_code_like else None

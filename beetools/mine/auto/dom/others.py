@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.choose.address import is_other_product
+from beetools.mine.auto.address import is_other_product
 from beetools.mine.auto.claims import similarity
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import BRAND, CHOICE, DISABLED, ELSEWHERE, HIDDEN, OTHERS, SOLD_OUT

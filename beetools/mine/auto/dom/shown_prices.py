@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.choose.codes import ids_in
+from beetools.mine.auto.address import ids_in
 from beetools.mine.auto.dom import roles
 from beetools.mine.auto.dom.amounts import money_at
 from beetools.mine.auto.dom.buy_button import BuyButton

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
-from urllib.parse import SplitResult, urlsplit
 
 from beetools.mine.auto.claims import plain
 from beetools.mine.auto.dom.outline import Outline
@@ -14,13 +13,6 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 TITLE_BREAK = re.compile(r"\s[-–—·•»]\s|\s?[|｜]\s?|\s?::?\s")
-
-
-def url_parts(url: str) -> SplitResult:
-    try:
-        return urlsplit(url)
-    except ValueError:
-        return urlsplit("")
 
 
 def main_part(title: str) -> str:

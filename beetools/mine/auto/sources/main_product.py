@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.choose.address import slug_of
+from beetools.mine.auto.address import slug_of
 from beetools.mine.auto.claims import Claim, similarity
 from beetools.mine.auto.document import Document
 from beetools.mine.auto.dom.roles import OTHERS

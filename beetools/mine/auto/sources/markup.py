@@ -17,7 +17,8 @@ from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import FORMER, OTHERS
 from beetools.parse.text import visible_text
 from beetools.parse.values.js_literal import lenient_json
-from beetools.parse.values.prices import price_text, read_price
+from beetools.parse.values.price_markup import price_text
+from beetools.parse.values.prices import read_price
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

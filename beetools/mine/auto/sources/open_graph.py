@@ -6,7 +6,7 @@ from beetools.mine.auto.claims import Claim, amount, plain
 from beetools.mine.auto.document import Document
 from beetools.mine.auto.dom.stock import declared_stock
 from beetools.mine.auto.phrases.money import PRICE_LABEL
-from beetools.parse.values.prices import read_currency
+from beetools.parse.values.currencies import read_currency
 
 
 def open_graph_claims(document: Document) -> list[Claim]:

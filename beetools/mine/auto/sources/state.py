@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from beetools.mine.auto.choose.address import slug_of
+from beetools.mine.auto.address import slug_of
 from beetools.mine.auto.claims import (
     IN_STOCK,
     OUT_OF_STOCK,
@@ -24,8 +24,8 @@ from beetools.mine.auto.claims import (
 )
 from beetools.mine.auto.document import Document
 from beetools.mine.auto.dom.stock import declared_stock
+from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.js_literal import literal_at
-from beetools.parse.values.prices import read_currency
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.choose.codes import ID_PARAMETER, ids_in
-from beetools.mine.auto.claims import Found, words
-from beetools.mine.auto.sources.head import url_parts
+from beetools.mine.auto.claims import Found, as_code, words
 from beetools.parse.page import Page
 
 _HOME = re.compile(r"(?i)(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|default|home)\.\w+)?/?")
@@ -35,6 +33,32 @@ _LISTING_PATH = re.compile(r"(?i)/(?:c|(?:product-)?[ck]ategor\w+|collections)/[
 _PRODUCT_PATH = re.compile(
     r"(?i)/(?:products?|produ[kc]?to?s?|produits?|prodott[oi]|urun|tovar|items?|itm|goods|artikel|dp|ip|pd?)/."
 )
+_ID_PARAMETER = re.compile(
+    r"(?i)(?:p|products?|prod|prd|item|goods|art(?:icle|ikel)?|sku)[_-]?(?:id|no|nr|num|code)"
+    r"|id|sku|id_product|product|item"
+)
+_ID_IN_PATH = re.compile(
+    r"(?<![^/_.,=-])(?:p(?=\d{5}))?"
+    r"([a-zA-Z]{0,4}\d{5,}[a-zA-Z]?|(?=[A-Z]{0,19}\d)[A-Z\d]{7,20})(?![^/_.,-])"
+)
+_SHORT_ID_IN_PATH = re.compile(r"(?i)(?:/(?:products?(?:_id)?|item|goods|p|id)/|-p-?)(\d{2,4})(?![^/.])")
+
+
+def url_parts(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError:
+        return urlsplit("")
+
+
+def ids_in(url: str) -> list[str]:
+    """What may be the product's id, the likeliest first."""
+    parts = url_parts(url)
+    path = unquote(parts.path)
+    in_query = [pair for pair in parse_qsl(parts.query) if _ID_PARAMETER.fullmatch(pair[0])]
+    in_query.sort(key=lambda pair: pair[0].lower() == "id")
+    codes = [value for _, value in in_query if as_code(value) == value]
+    return [*codes, *reversed(_ID_IN_PATH.findall(path)), *_SHORT_ID_IN_PATH.findall(path)][:5]
 
 
 def is_product_like(url: str) -> bool:
@@ -57,7 +81,7 @@ def is_other_product(url: str, own_url: str) -> bool:
         return False
     folder, own_folder = (each.path.rstrip("/").rpartition("/")[0] for each in (parts, own))
     ids, own_ids = (
-        {pair for pair in parse_qsl(each.query) if ID_PARAMETER.fullmatch(pair[0])} for each in (parts, own)
+        {pair for pair in parse_qsl(each.query) if _ID_PARAMETER.fullmatch(pair[0])} for each in (parts, own)
     )
     if parts.path == own.path or any(key.lower() != "id" for key, _ in ids):
         return bool(ids) and ids != own_ids
@@ -86,7 +110,7 @@ def _naming_routes(url: str, routes: dict[str, str], name: str, sku: str | None)
     """Which of the parameters that are mostly routes tell products apart at this endpoint."""
     others = {key: value for key, value in _naming_parameters(url) if key not in routes}
     references = [key for key in routes if _REFERENCE.fullmatch(key)]
-    if any(map(ID_PARAMETER.fullmatch, others)):
+    if any(map(_ID_PARAMETER.fullmatch, others)):
         return [key for key in references if routes[key] == sku]
     codes = [key for key, value in routes.items() if _may_be_a_code(value, name, sku)]
     is_script = _SCRIPT.search(url_parts(url).path)
