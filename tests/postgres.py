@@ -21,7 +21,10 @@ def server_programs():
 
 
 class PostgresServer:
-    def __init__(self):
+    """A server of its own on loopback. Tests need no fsync, which a benchmark must pay for."""
+
+    def __init__(self, fsync="off"):
+        self._fsync = fsync
         self._folder = Path(tempfile.mkdtemp(prefix="bee-postgres-"))
         self._numbers = itertools.count()
         self._as_owner = {}
@@ -45,6 +48,7 @@ class PostgresServer:
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        options += f" -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "-w", "-l", "log", "-o", options)
 
     def stop(self, mode="immediate"):

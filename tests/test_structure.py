@@ -16,7 +16,7 @@ COMMANDS = {"frontier", "fetch", "seek", "mine", "linkdb", "alert", "match"}
 WITHOUT_DATABASE = {"fetch", "seek", "mine"}
 EDGES = {"core/jsonl", "parse/page_input", "plugins/host", "plugins/child"}
 WITHOUT_IO = [
-    "alert/net",
+    "alert/backlog",
     "fetch/schedule/throttle",
     "frontier/pacing",
     "frontier/revisits",

@@ -10,11 +10,11 @@ from typing import NoReturn
 
 from beetools.alert import telling
 from beetools.alert.alerts import HEADINGS, Alert
+from beetools.alert.backlog import Criteria
 from beetools.alert.digest import atom
 from beetools.alert.digest.mail import as_html
 from beetools.alert.digest.text import as_text
 from beetools.alert.history import SiteHistory, histories_in
-from beetools.alert.net import Criteria
 from beetools.alert.state import State, StateFile
 from beetools.core import cli
 from beetools.core.errors import DONE, INCOMPLETE, BeeError, UsageError

@@ -1,8 +1,8 @@
 """What there is to tell of one site since its bookmark."""
 
 from beetools.alert.alerts import TROUBLE, Alert
+from beetools.alert.backlog import Backlog, Criteria, add_change, add_target, take_due
 from beetools.alert.history import SiteHistory
-from beetools.alert.net import Backlog, Criteria, add_change, add_target, take_due
 from beetools.alert.state import Bookmark
 from beetools.present.health import OK, UNVISITED, health_of
 from beetools.present.offers import offers_of

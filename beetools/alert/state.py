@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from beetools.alert.alerts import Alert
-from beetools.alert.net import Backlog, UntoldMove
+from beetools.alert.backlog import Backlog, UntoldMove
 from beetools.core import json_text
 from beetools.core.errors import BeeError, UsageError
 from beetools.core.records import Record

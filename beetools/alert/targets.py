@@ -4,8 +4,8 @@ import logging
 import re
 
 from beetools.core.records import Record
-from beetools.parse.values.currencies import CODES
-from beetools.parse.values.prices import read_currency, read_decimal, read_price
+from beetools.parse.values.currencies import CODES, read_currency
+from beetools.parse.values.prices import read_decimal, read_price
 from beetools.present.offers import currency_of, name_of, offer_of
 
 log = logging.getLogger(__name__)

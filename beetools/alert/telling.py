@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from beetools.alert import news
 from beetools.alert.alerts import Alert, by_importance
+from beetools.alert.backlog import Criteria
 from beetools.alert.digest import atom
 from beetools.alert.history import SiteHistory
-from beetools.alert.net import Criteria
 from beetools.alert.state import Position, State
 from beetools.core.errors import BeeError
 

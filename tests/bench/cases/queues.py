@@ -41,7 +41,7 @@ def queue(folder):
 def postgres(folder):
     """100,000 tasks on 1,000 hosts, leased and settled through PostgreSQL by 4 workers"""
     _write_tasks(folder / "tasks.jsonl", range(_SHARED_TASKS), _SHARED_HOSTS)
-    with PostgresServer() as server:
+    with PostgresServer(fsync="on") as server:
         rates = sorted(_SHARED_TASKS / _drain(folder, server.new_database()) for _ in range(ROUNDS))
     detail = f"from {rates[0]:.0f} to {rates[-1]:.0f}"
     yield Figure("leased and settled", median(rates), "tasks/s", detail, at_least=2000)

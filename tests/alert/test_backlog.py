@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetools.alert.net import Backlog, Criteria, add_change, take_due
+from beetools.alert.backlog import Backlog, Criteria, add_change, take_due
 from beetools.alert.targets import target_of
 
 GONE = None
