@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from beetools.frontier import upkeep
 from tests.webserver import moved
 from tests.whole_shop.store import MISSING, anchors, document
 
@@ -163,3 +164,25 @@ def test_one_product_under_two_ids_hides_no_other_product(store, watching):
     watch = watching()
     watch.visit_shop()
     assert watch.skus == sorted(store.prices)
+
+
+def test_a_product_does_not_keep_the_values_of_a_url_that_was_given_up(store, watching, db_name):
+    own, variant = store.path(1), f"{store.path(1)}?variant=2"
+    store.pages = lambda: {own: store.product(1, canonical=own)}
+    store.extra[variant] = store.product(1, canonical=own).replace("11.0", "31.0")
+    watch = watching(db_name)
+    for links, price in (([variant], 31), ([variant, own], 11)):
+        store.extra["/"] = anchors(*links)
+        watch.visit_shop()
+        assert list(watch.prices.values()) == [price]
+
+
+def test_an_unchanged_page_speaks_for_a_product_whose_other_page_was_dropped(store, watching, db_name):
+    store.pages = lambda: {"/item/a": document("Mug", "<b>1</b>"), "/item/b": document("Mug", "<b>2</b>")}
+    rules = BY_HAND.replace('{ name = "h1" }', '{ name = "h1", price = "b" }\nminer.m.key = "name"')
+    watch = watching(db_name, rules=rules)
+    for links, price in ((["/item/a", "/item/b"], "1"), (["/item/b"], "2")):
+        store.extra["/"] = anchors(*links)
+        watch.visit_shop()
+        assert watch.prices == {"Mug": price}
+        upkeep.drop(watch.db, re.compile("/item/a"))

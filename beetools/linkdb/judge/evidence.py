@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 from beetools.core import json_text
 from beetools.core.products import has_value, own_values
 from beetools.core.records import Record
-from beetools.db.database import Database
+from beetools.db.database import Database, chunks
 from beetools.db.queue_facts import still_visited
 from beetools.linkdb.rows import (
     CATALOGUE,
     LISTED,
     PAGES,
     PASSING_FAILURES,
+    PRODUCT,
+    SEEN,
     SIGHTINGS,
     Entry,
     PageRow,
     Sighting,
+    Site,
     mined_in,
 )
 
@@ -29,7 +32,8 @@ class Observation:
 
     sighting: Sighting
     page: PageRow
-    is_abandoned: bool = False  # another page was read later, and this one will not be visited again
+    is_retired: bool = False  # the page will not be visited again
+    is_abandoned: bool = False  # it is retired, and another page was read later
 
     @property
     def mined(self) -> Record:
@@ -80,21 +84,31 @@ def evidence_of(
         pages |= {page.request: page for page in PAGES.select(db, "WHERE request IN ?", unloaded)}
     for one in sightings:
         all_evidence[one.site, one.key].observations.append(Observation(one, pages[one.page]))
-    outdated = [
-        observation
-        for evidence in all_evidence.values()
-        if evidence.observations[1:]
-        for observation in _older(evidence)
-    ]
-    abandoned = abandoned_among(db, [observation.page for observation in outdated])
-    for observation in outdated:
-        observation.is_abandoned = observation.page.request in abandoned
+    rivals = [evidence.observations for evidence in all_evidence.values() if evidence.observations[1:]]
+    retired = abandoned_among(db, [observation.page for each in rivals for observation in each])
+    for observations in rivals:
+        newest = max(observation.page.read_round for observation in observations)
+        for observation in observations:
+            observation.is_retired = observation.page.request in retired
+            observation.is_abandoned = observation.is_retired and observation.page.read_round < newest
     return list(all_evidence.values())
 
 
-def _older(evidence: ProductEvidence) -> list[Observation]:
-    newest = max(observation.page.read_round for observation in evidence.observations)
-    return [observation for observation in evidence.observations if observation.page.read_round < newest]
+def hold_successors(db: Database, site: Site) -> None:
+    """A product whose page the crawl has given up is weighed again, even if its other pages are unchanged."""
+    rows = db.rows(
+        "SELECT sightings.id, home FROM pages JOIN sightings ON page = pages.request"
+        " JOIN catalogue ON catalogue.site = sightings.site AND catalogue.key = sightings.key"
+        " JOIN pages AS old ON old.request = home"
+        f" WHERE pages.site = ? AND pages.round = ? AND pages.role = '{PRODUCT}' AND pages.failures = 0"
+        f" AND sightings.state = '{SEEN}' AND held_for IS NULL AND catalogue.state = '{LISTED}'"
+        " AND old.read_round < pages.read_round",
+        *(site.name, site.round),
+    )
+    for chunk in chunks(rows):
+        retired = abandoned_among(db, PAGES.select(db, "WHERE request IN ?", [home for _, home in chunk]))
+        successors = [sighting for sighting, home in chunk if home in retired]
+        db.execute("UPDATE sightings SET held_for = ? WHERE id IN ?", site.name, successors)
 
 
 def abandoned_among(db: Database, pages: Collection[PageRow]) -> set[str]:
@@ -116,6 +130,7 @@ def best_of(observations: list[Observation], entry: Entry | None) -> Observation
             page.failures >= PASSING_FAILURES or observation.is_abandoned,
             observation.is_listing,
             observation.sighting.miner != miner,
+            observation.is_retired and not observation.is_listing,
             page.hop != 0 and not observation.is_listing,  # the user's own URL may choose a variant
             -page.read_round if observation.is_listing or observation.is_merge else 0,
             page.request != home,

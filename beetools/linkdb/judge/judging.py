@@ -7,7 +7,7 @@ from beetools.core import json_text
 from beetools.db.database import CHUNK, Database
 from beetools.linkdb.judge import absences
 from beetools.linkdb.judge.coverage import Coverage, coverage_of
-from beetools.linkdb.judge.evidence import entries_of, evidence_of
+from beetools.linkdb.judge.evidence import entries_of, evidence_of, hold_successors
 from beetools.linkdb.judge.examining import Examination, examine, unpriced_note
 from beetools.linkdb.judge.moved_products import follow_moves
 from beetools.linkdb.judge.survey import survey
@@ -72,6 +72,7 @@ def _prepare(db: Database, site: Site, coverage: Coverage) -> _Case:
     findings.looks = absences.close_listings(db, site, coverage.has_gaps)
     findings.waiting = follow_moves(db, site, findings.now)
     absences.drop_landings(db, site)
+    hold_successors(db, site)
     surveyed = survey(db, site)
     examination = examine(db, site, surveyed.currency_alarm)
     findings.habits, findings.usual_fields = surveyed.habits, examination.usual_fields
