@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from lxml.etree import _Element
 
-from beetools.mine.auto.choose.address import is_home
+from beetools.mine.auto.address import is_home
 from beetools.mine.auto.dom import roles
 from beetools.parse.page import Page
 from beetools.rules.bundled import bundled_rules

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from beetools.author.suggest.link_kinds import LinkClassifier, LinkKind, Sign, names_a_listing, signs_on
 from beetools.core.records import Record, page_url
 from beetools.core.urls import locale_folder, normalise, pairs_of, site_of, token_parameters, without_noise
-from beetools.mine.auto.choose.address import is_home
+from beetools.mine.auto.address import is_home
 from beetools.mine.drafts import findings_on
 from beetools.parse.page import Page
 from beetools.rules.model import SeekerRule
