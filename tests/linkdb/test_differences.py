@@ -87,6 +87,22 @@ def test_a_site_that_turns_to_another_currency_is_untrusted_until_that_is_accept
     assert (sim.alarms, len(sim.news)) == ("", 3)
 
 
+@pytest.mark.parametrize("have_moved", [True, False])
+def test_another_currency_on_other_pages_is_an_alarm_once_they_speak_for_the_products(sim, have_moved):
+    def page(folder, number, currency):
+        product = {"price": 10, "currency": currency, "_site": "shop.example", "_key": str(number)}
+        return {"url": f"http://shop.example/{folder}/{number}", "status": 200, "products": [product]}
+
+    own = [page("de", number, "EUR") for number in range(3)]
+    sim.record(own)
+    sim.run()
+    sim.time += 86400
+    missing = [{"url": each["url"], "status": 404, "error": {"kind": "http"}} for each in own]
+    sim.record([*(missing if have_moved else own), *(page("ch", number, "CHF") for number in range(3))])
+    sim.run()
+    assert ("from EUR to CHF" in sim.alarms) == have_moved
+
+
 def mined_by(sim, monkeypatch, version, pages):
     """One round of the automatic miner. Each page is its body and the product read from it, if any."""
     monkeypatch.setattr(page_update, "__version__", version)

@@ -1,15 +1,17 @@
 """Looks over all of a site's differing products before any is judged, for what they have in common."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from beetools.core import json_text
 from beetools.core.products import has_value, own_values
 from beetools.core.records import Record
-from beetools.db.database import Database
+from beetools.db.database import Database, chunks
 from beetools.linkdb.judge import noise
 from beetools.linkdb.judge.differences import Habits
-from beetools.linkdb.rows import LISTED, OLD_PRICE_GONE, SAME_PAGE, SEEN, Site
+from beetools.linkdb.judge.evidence import best_of, entries_of, evidence_of
+from beetools.linkdb.rows import LISTED, OLD_PRICE_GONE, PRODUCT, SAME_PAGE, SEEN, Site
 
 SMALLEST_COUNTER = 3
 SMALLEST_CURRENCY_SWITCH = 5
@@ -25,6 +27,10 @@ _DIFFERING = f"""SELECT upgrade, COALESCE(pages.version, '') <> COALESCE(catalog
     JOIN catalogue ON catalogue.site = sightings.site AND catalogue.key = sightings.key
     WHERE held_for = ? AND sightings.state = '{SEEN}' AND catalogue.state = '{LISTED}'
     AND catalogue.miner = sightings.miner AND (home = page OR role = 'listing')"""
+_SEEN_ELSEWHERE = f"""SELECT DISTINCT sightings.key FROM sightings JOIN pages ON request = page
+    JOIN catalogue ON catalogue.site = sightings.site AND catalogue.key = sightings.key
+    WHERE held_for = ? AND sightings.site = ? AND sightings.state = '{SEEN}' AND catalogue.state = '{LISTED}'
+    AND catalogue.miner = sightings.miner AND home <> page AND role = '{PRODUCT}'"""
 
 
 @dataclass
@@ -54,7 +60,11 @@ class _DifferenceCounts:
         if is_upgraded:
             self.reread.update(name for name in differing if name != "price" or upgrade != OLD_PRICE_GONE)
         is_reread = is_upgraded and (upgrade == SAME_PAGE or "price" not in differing)
-        if "currency" in differing and has_value(old.get("currency")) and new["currency"] and not is_reread:
+        if not is_reread:
+            self.add_currencies(old, new)
+
+    def add_currencies(self, old: Record, new: Record) -> None:
+        if has_value(old.get("currency")) and new.get("currency") not in (None, "", old["currency"]):
             self.currencies[str(old["currency"]), str(new["currency"])] += 1
 
 
@@ -63,12 +73,24 @@ def survey(db: Database, site: Site) -> Survey:
     for upgrade, is_upgraded, old, new in db.stream(_DIFFERING, site.name):
         if old != new:
             tally.add(json_text.loads(old), json_text.loads(new), upgrade, is_upgraded)
+    for old_values, new_values in _on_other_pages(db, site):
+        tally.add_currencies(old_values, new_values)
     read = _products_read(db, site) if tally.places or tally.reread or tally.currencies else 0
     found = [place for place, count in tally.places.items() if count >= SMALLEST_COUNTER and 2 * count > read]
     counters = list(dict.fromkeys([*found, *json_text.loads(site.counters or "[]")]))[:_MOST_COUNTERS]
     least = max(SMALLEST_REREADING, REREAD_SHARE * read)
     reread = [name for name, count in tally.reread.items() if count >= least]
     return Survey(Habits(counters, reread), _currency_alarm(tally.currencies, read))
+
+
+def _on_other_pages(db: Database, site: Site) -> Iterator[tuple[Record, Record]]:
+    """The old and the new values of each product that another page now speaks for."""
+    for keys in chunks(db.column(_SEEN_ELSEWHERE, site.name, site.name)):
+        for evidence in evidence_of(db, entries_of(db, [(site.name, key) for key in keys]), {}):
+            seen = [each for each in evidence.observations if each.sighting.state == SEEN]
+            entry, best = evidence.entry, best_of(seen, evidence.entry)
+            if entry and best and best.page.request != entry.home and best.page.version == entry.version:
+                yield json_text.loads(entry.data), best.product
 
 
 def _products_read(db: Database, site: Site) -> int:
