@@ -128,3 +128,13 @@ def test_retry_requeues_the_failed_and_drop_forgets(sim, shop):
     assert [product["sku"] for product in sim.run()] == ["HC-1"]
     assert upkeep.drop(sim.db, re.compile("/p/2$")) == 1
     assert sim.crawl(after=DAY) == []
+
+
+def test_a_late_page_of_a_worker_that_was_given_up_does_not_hide_the_pass_s_changes(sim):
+    sim.seed()
+    (task,) = sim.pop()
+    upkeep.release(sim.db, ALL)
+    sim.run()
+    sim.time += 60
+    sim.push(sim.record([sim.visit(task)]))
+    assert len(sim.changes) == 36

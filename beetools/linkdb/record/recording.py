@@ -99,7 +99,7 @@ class _Batch:
     def is_on_record(self, page: Record) -> bool:
         """Whether this visit, or a later one, is on record. Such a page must not open a round."""
         known = self._known.get(request_of(page))
-        if known is None or self._is_outdated(page, known.fetched_at):
+        if known is None or self._is_outdated(page, known.fetched_at) or self._is_given_up(page, known):
             return known is not None
         is_same_answer = known.status == page.get("status") and (
             page.get("error") or known.status == 304 or known.digest == digest_of(page)
@@ -111,6 +111,13 @@ class _Batch:
         """A leased page never is, as another machine's clock or a replayed WARC may be behind."""
         fetched_at = read_timestamp(page.get("fetched_at"))
         return fetched_at is not None and fetched_at < int(recorded_at) and not self._is_leased(page)
+
+    def _is_given_up(self, page: Record, known: PageRow) -> bool:
+        """Its lease has ended, as a frozen worker's does, and this pass had the page from another visit."""
+        latest = rounds.round_of_latest_pass(self._db) if page.get("lease") else None
+        if latest is None or known.round != latest.number or self._is_leased(page):
+            return False
+        return bool(sites_of_tasks(self._db, [page["url"]]))
 
     def _is_leased(self, page: Record) -> bool:
         return bool(page.get("lease")) and is_leased(self._db, page["url"], page["lease"])
