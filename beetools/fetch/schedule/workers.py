@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -42,6 +43,7 @@ class WorkerPool:
         or with what a thread has raised.
         """
         self._steps_of, self._on_end = steps_of, on_end
+        _wake_without_preempting()
         self._start_thread(self._run_timer)
         self._start_thread(self._read_jobs, jobs, is_held_up)
 
@@ -164,3 +166,10 @@ class WorkerPool:
                 self._work.wait()
                 self._idle_workers -= 1
                 self._is_waking = False
+
+
+def _wake_without_preempting() -> None:
+    """On Linux, for this thread and later ones: a woken thread would only wait for the interpreter's lock."""
+    with contextlib.suppress(AttributeError, OSError):
+        if os.sched_getscheduler(0) == os.SCHED_OTHER:
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
