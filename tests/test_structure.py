@@ -122,6 +122,32 @@ def test_no_class_name_has_two_meanings():
     assert {name: found for name, found in places.items() if len(found) > 1} == {}
 
 
+def strings_in(tree):
+    """An f-string counts as one, without its fields."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.JoinedStr | ast.Constant):
+            parts = [getattr(part, "value", "") for part in getattr(node, "values", [node])]
+            texts = (part.decode("latin-1") if isinstance(part, bytes) else part for part in parts)
+            yield "".join(text for text in texts if isinstance(text, str))
+
+
+def repeats_a_plain_group_possessively(pattern):
+    openings = []
+    for token in re.findall(r"\\.|\[(?:\\.|[^]])+\]|\(\?>|\(|\)(?:[*+?]|\{[\d,]+\})\+|\)", pattern):
+        if token[0] == "(":
+            openings.append(token)
+        elif token[0] == ")" and openings and openings.pop() == "(" and token != ")":
+            return True
+    return False
+
+
+def test_a_group_that_is_repeated_possessively_is_atomic():
+    """Before Python 3.11.5, `(?:ab)*+` keeps what a failed round has read, and `(?>ab)*+` does not."""
+    assert list(map(repeats_a_plain_group_possessively, ["(?:a[)]b)*+", "(?>a(b))*+"])) == [True, False]
+    strings = ((module, text) for module, (_, tree) in modules().items() for text in strings_in(tree))
+    assert [each for each in strings if "(?" in each[1] and repeats_a_plain_group_possessively(each[1])] == []
+
+
 def test_the_architecture_names_every_folder():
     text = (CHECKOUT / "ARCHITECTURE.md").read_text("utf-8")
     folders = {path.parent.name for path in PACKAGE.glob("*/**/__init__.py")}

@@ -43,10 +43,10 @@ _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Most URLs are resolved already. Each call of ada hands the interpreter to another thread, several times.
 _RESOLVED = re.compile(
     r"""https?://
-    (?: (?:(?!xn--)[a-z0-9-]++\.)*+ (?!xn--)[a-z][a-z0-9-]*+  # a name that is not read as a number
+    (?: (?>(?!xn--)[a-z0-9-]++\.)*+ (?!xn--)[a-z][a-z0-9-]*+  # a name that is not read as a number
       | (?:(?:1\d\d|[1-9]?\d)\.){3} (?:1\d\d|[1-9]?\d) )
     (?: :(?!80/|443/) (?:[1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}) )?
-    (?: /(?!\.|%2[eE]) [\w.~%+,;=&:@!$()*-]*+ )++  # no dot segment
+    (?> /(?!\.|%2[eE]) [\w.~%+,;=&:@!$()*-]*+ )++  # no dot segment
     (?: \? [\w.~%+,;=&:@!$()*/?-]*+ )?""",
     re.VERBOSE | re.ASCII,
 )

@@ -44,7 +44,7 @@ _LABEL = re.compile(rf"(?=.*(?:{_MORE}))(?:(?:{_LOAD}|{_MORE}|{_SHOW})[\W\d]*+){
 # A button, a link to nowhere, or a box named "...more", whose first text may be such a label.
 _CONTROL = re.compile(
     rf"""<(?: button\b | a\s (?![^<>]*href=["']?(?!javascript:)[^\#"']) | div\s (?=[^<>]{{0,80}}[mM]ore) )
-        [^<>]*+> (?:\s*+<[^<>]*+>){{0,6}}+ \s*+ (?=[^<>]{{0,30}}?(?i:{_MORE}))""",
+        [^<>]*+> (?>\s*+<[^<>]*+>){{0,6}}+ \s*+ (?=[^<>]{{0,30}}?(?i:{_MORE}))""",
     re.VERBOSE,
 )
 _OTHER_THINGS = re.compile("(?i)review|comment|filter|facet|descr")

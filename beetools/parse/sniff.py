@@ -6,7 +6,7 @@ JSON_START = re.compile(r"""[\s\ufeff]*+(?:\)\]\}',?\s*)?(?=[{\[])""")
 
 _SAMPLE = 4096
 _FIRST_TAG = re.compile(
-    r"(?s)[\s\ufeff]*+(<\?xml\b)?(?(1)[^>]*>)(?:\s+|<[?!](?:--.*?--|[^>]*)>)*+<([\w:.-]+)"
+    r"(?s)[\s\ufeff]*+(<\?xml\b)?(?(1)[^>]*>)(?>\s+|<[?!](?:--.*?--|[^>]*)>)*+<([\w:.-]+)"
 )
 _FEED_ROOTS = ("rss", "feed", "rdf:RDF", "urlset", "sitemapindex")
 _HTML_START = re.compile(r"(?i)html|head|body|div|p|h[1-6]|main|meta|title|script|table|ul|span|a")

@@ -8,7 +8,7 @@ from typing import Any
 from beetools.core.json_text import without_surrogates
 
 _DEEPEST_NESTING = 40
-_JSON_START = re.compile(r"(?:\s|//.*)*+\{")
+_JSON_START = re.compile(r"(?>\s|//.*)*+\{")
 # What a line that cannot be read may show, mostly from having been pasted.
 _SLIPS = (
     (r"^\s*```", "remove the lines with ```, which belong to Markdown"),

@@ -19,7 +19,7 @@ _ROOT_OR_PAGE = re.compile(
 )
 _FARTHEST_ROOT = 16384
 _PARTS = r"""(?sx) < (?: !--.*?(?:-->|\Z)
-    | %(prefix)s(?P<name>loc|lastmod)(?:\s[^<>]*+)?> (?P<text>(?:[^<]++|<!\[CDATA\[.{0,8192}?\]\]>)*+)
+    | %(prefix)s(?P<name>loc|lastmod)(?:\s[^<>]*+)?> (?P<text>(?>[^<]++|<!\[CDATA\[.{0,8192}?\]\]>)*+)
     | [\w.-]*+:?link\s (?P<version>[^<>]*+)
     | (?P<entry>/?%(prefix)s(?:url|sitemap))[\s>] )"""
 _CDATA_OR_ENTITY = re.compile(r"(?s)<!\[CDATA\[(.*?)\]\]>|&#?\w+;")

@@ -20,7 +20,7 @@ _STATUSES = (301, 302, 303, 307, 308)
 _INERT = (*RAW_TEXT, "noscript", "template")
 _MAY_REFRESH = re.compile(rb"""-(?i:equiv\s*=\s*["']?refresh)""")
 _REFRESH = re.compile(
-    r"""\s*([0-9]{1,9})[0-9.]*+[\s;,]++(?:url\s*=\s*)?+(?:"([^"]*)|'([^']*)|(.+))""",
+    r"""\s*([0-9]{1,9})[0-9.]*+[\s;,]++(?>url\s*=\s*)?+(?:"([^"]*)|'([^']*)|(.+))""",
     re.IGNORECASE | re.DOTALL,
 )
 

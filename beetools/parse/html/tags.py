@@ -14,18 +14,18 @@ def _pattern(text: str) -> bytes:
 
 
 ATTRIBUTE = re.compile(
-    _pattern(r"""([^_/>][^_/>=]*+)(?:[_]*+=[_]*+(?:"([^"]*+)"?|'([^']*+)'?|([^_>]*+)))?+""")
+    _pattern(r"""([^_/>][^_/>=]*+)(?>[_]*+=[_]*+(?:"([^"]*+)"?|'([^']*+)'?|([^_>]*+)))?+""")
 )
 
-_USUAL_ATTRIBUTES = r'(?:\x20[a-z-]++="[^"]*+")*+'
+_USUAL_ATTRIBUTES = r'(?>\x20[a-z-]++="[^"]*+")*+'
 # All between a tag's name and its ">" or "/>". The first part only makes the usual spelling quick.
 _ATTRIBUTES = rf"""{_USUAL_ATTRIBUTES}
-    (?: [_]++ | /(?!>) | [^_/>][^_/>=]*+ (?:[_]*+=[_]*+(?:"[^"]*+"?|'[^']*+'?|[^_>]*+))?+ )*+"""
-_TEXT_OF_ELEMENT = r"[^<]*+ (?: <(?!/(?i:{name})END) [^<]*+ )*+"
+    (?> [_]++ | /(?!>) | [^_/>][^_/>=]*+ (?>[_]*+=[_]*+(?:"[^"]*+"?|'[^']*+'?|[^_>]*+))?+ )*+"""
+_TEXT_OF_ELEMENT = r"[^<]*+ (?> <(?!/(?i:{name})END) [^<]*+ )*+"
 # After "<!--" a script may hold another, whose end tag is not its own (HTML Standard, 13.2.5.18).
-_TEXT_OF_SCRIPT = r"""(?: [^<]++
-    | <!(?=--) (?: [^<-]++ | -(?!->)
-        | <(?i:script)END (?: [^<-]++ | -(?!->) | <(?!/(?i:script)END) )*+ (?:</)?+
+_TEXT_OF_SCRIPT = r"""(?> [^<]++
+    | <!(?=--) (?> [^<-]++ | -(?!->)
+        | <(?i:script)END (?> [^<-]++ | -(?!->) | <(?!/(?i:script)END) )*+ (?></)?+
         | <(?!/(?i:script)END) )*+
     | <(?!/(?i:script)END) )*+"""
 
@@ -46,7 +46,7 @@ def _token_other_than(names: tuple[str, ...], raw: tuple[str, ...] = RAW_TEXT) -
     """Any token but a tag with one of the names. Trying the commonest tags first saves a quarter."""
     common = "|".join(name for name in _COMMONEST if name not in names + raw)
     token = _token(raw).removeprefix("<")
-    return rf"<(?> /?+(?:{common}){_USUAL_ATTRIBUTES}/?> | (?=/?+{_not_one_of(names)}) {token} )"
+    return rf"<(?: /?+(?:{common}){_USUAL_ATTRIBUTES}/?> | (?=/?+{_not_one_of(names)}) {token} )"
 
 
 def in_any_case(name: str) -> str:
@@ -70,7 +70,7 @@ def token_pattern(raw: tuple[str, ...] = RAW_TEXT) -> re.Pattern[bytes]:
 @functools.cache
 def skipping_pattern(names: tuple[str, ...], raw: tuple[str, ...] = RAW_TEXT) -> re.Pattern[bytes]:
     """Matches text and whole tokens, up to a start or end tag with one of the names."""
-    return re.compile(_pattern(rf"(?sx)(?: [^<]*+ {_token_other_than(names, raw)} )*+ [^<]*+"))
+    return re.compile(_pattern(rf"(?sx)(?> [^<]*+ {_token_other_than(names, raw)} )*+ [^<]*+"))
 
 
 @functools.cache
@@ -79,9 +79,9 @@ def skimming_pattern(names: tuple[str, ...]) -> re.Pattern[bytes]:
 
     A template that holds no other is one token, and so is the rest of a page after one that never ends.
     """
-    inside = rf"(?: [^<]*+ {_token_other_than(('template',))} )*+ [^<]*+"
+    inside = rf"(?> [^<]*+ {_token_other_than(('template',))} )*+ [^<]*+"
     template = rf"<(?i:template)(?=END) {_ATTRIBUTES} > {inside} </(?i:template)>"
-    others = rf"(?: [_]*+ (?: </a> | {_token_other_than((*names, 'template'))}) )*+ [_]*+"
+    others = rf"(?> [_]*+ (?: </a> | {_token_other_than((*names, 'template'))}) )*+ [_]*+"
     return re.compile(_pattern(rf"(?sx) {others} (?: ([^<]++) | ({template} | {_token(RAW_TEXT)}) | .* )"))
 
 

@@ -12,10 +12,10 @@ import orjson
 from beetools.parse.limits import too_many_values
 
 _DEEPEST = 200
-_GAP = r"(?:\s+|//[^\n]*|/\*.*?(?:\*/|\Z))*+"
-_STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
+_GAP = r"(?>\s+|//[^\n]*|/\*.*?(?:\*/|\Z))*+"
+_STRING = r""""(?>[^"\\]++|\\.)*+"|'(?>[^'\\]++|\\.)*+'|`(?>[^`\\]++|\\.)*+`"""
 # In broken JSON a quote ends its string only if what follows can follow a string: "a 5" nail".
-_LOOSE_STRING = r""""(?:[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+(?:["'{}\[\],\d-]|/[/*]|\w+\s*:|true|false|null)
+_LOOSE_STRING = r""""(?>[^"\\]++|\\.|"(?!\s*+(?:[:}\]]|,\s*+(?:["'{}\[\],\d-]|/[/*]|\w+\s*:|true|false|null)
     |"[^"\n]*"\s*:|/[/*]|\Z)))*+\""""
 _ESCAPE = r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(\r\n|.))"
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": "", "\r\n": ""}
@@ -62,7 +62,7 @@ def lenient_json(text: str) -> Any:
         pass
     if re.search(r"[{\[]\s*&(?:quot|#34|#x22);", text[:200]):
         text = html.unescape(text)
-    opening = re.match(rf"(?s)(?:{_GAP}(?:\ufeff|<!--|<!\[CDATA\[|[\w$.]+\())*+{_GAP}(?=[{{\[])", text)
+    opening = re.match(rf"(?s)(?>{_GAP}(?:\ufeff|<!--|<!\[CDATA\[|[\w$.]+\())*+{_GAP}(?=[{{\[])", text)
     if not opening:
         return None
     for is_loose in (False, True):
