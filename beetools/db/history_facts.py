@@ -1,7 +1,9 @@
 """The little that the frontier reads of the history, which only the linkdb writes."""
 
+from collections.abc import Iterable
+
 from beetools.core.records import REFUSALS
-from beetools.db.database import Database
+from beetools.db.database import Database, chunks
 
 # Past this, a second look would cost more requests than the news is worth; the next pass gives it.
 MOST_LISTINGS_READ_AGAIN = 100
@@ -36,3 +38,12 @@ def urls_in_doubt(db: Database, site: str) -> set[str]:
     )
     held = "SELECT url FROM sightings JOIN pages ON request = page WHERE held_for = ?"
     return set(db.column(f"{failed} UNION {held}", site, site))
+
+
+def product_pages_among(db: Database, urls: Iterable[str]) -> set[str]:
+    """Those from which the catalogue takes a product."""
+    is_home = (
+        "SELECT 1 FROM sightings JOIN catalogue USING (site, key) WHERE page = request AND home = request"
+    )
+    select = f"SELECT request FROM pages WHERE request IN ? AND role = 'product' AND EXISTS ({is_home})"
+    return {url for chunk in chunks(urls) for url in db.column(select, chunk)}

@@ -55,6 +55,21 @@ def test_only_the_products_whose_tile_has_changed_are_visited(store, watching, d
     assert len(products_in(watch.visit_shop())) >= 20 and watch.moves == []
 
 
+def test_a_late_link_to_a_product_s_second_url_does_not_hide_its_changes(store, watching, db_name):
+    plain = store.pages
+
+    def pages():
+        others = {f"/tin{'x' * n}": store.product(n, canonical=store.path(n)) for n in range(1, 9)}
+        chain = {f"/info/{n}": document("About", anchors(f"/info/{n + 1}", *others)) for n in range(3)}
+        return plain() | chain | others | {"/": anchors("/all", "/info/0")}
+
+    store.pages = pages
+    watch = started(watching, db_name)
+    store.prices |= dict.fromkeys(range(1, 9), 9.0)
+    watch.visit_shop(quick=True)
+    assert watch.moves == [("changed", f"M-{n}", "price") for n in range(1, 9)]
+
+
 def test_a_listing_that_grows_by_a_page_is_followed(store, watching):
     watch = started(watching)
     for count in (21, 20, 21):

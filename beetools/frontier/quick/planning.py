@@ -9,7 +9,7 @@ from beetools.core import json_text
 from beetools.core.durations import read_timestamp
 from beetools.core.records import read_interval
 from beetools.db.database import Database, chunks
-from beetools.db.history_facts import urls_in_doubt
+from beetools.db.history_facts import product_pages_among, urls_in_doubt
 from beetools.db.queue_facts import open_sites
 from beetools.frontier import revisits
 from beetools.frontier.queue import Queue
@@ -75,6 +75,9 @@ def _plan(queue: Queue, site: str, read_since: float) -> None:
         sitemaps = _sitemaps_of_products(db, site)
         needed = indexes | sitemaps | _referers(db, sitemaps | set(products) - covered)
         others = [task for task in due if not task.is_product and task.id not in needed]
+        # An alias that a link has brought back may be where the catalogue reads its product.
+        homes = product_pages_among(db, [task.url for task in others])
+        others = [task for task in others if task.url not in homes]
         spared += _without_extra_pages(db, others, indexes, len(products))
     for chunk in chunks(spared):
         for task in queue.load_by_id(chunk):

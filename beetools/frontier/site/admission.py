@@ -115,10 +115,12 @@ class Admission:
         """Gives those to queue. What a `trial` that gave nothing leads to is part of that trial."""
         tasks, admitted = self.tasks_at(link["url"] for link in links), []
         began, claimed = self._queue.began(self._site), dict[str, str]()
+        retired = [url for url, task in tasks.items() if not is_live(task)]
+        held = self._held.among(retired) if retired else set()  # aliases, which a link must not bring back
         for link in links:
             task = tasks.get(link["url"])
             if task and (is_live(task) or (task.pass_number >= began and task.state != SPARED)):
-                admitted += [link] * (is_live(task) or not doubt_about(link))
+                admitted += [link] * (is_live(task) or not (task.url in held or doubt_about(link)))
             elif doubt := doubt_about(link):
                 self._hold(link, doubt)
             elif (budget := self._budget_to_pay(link)) and budget.room < 1:

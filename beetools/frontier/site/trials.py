@@ -139,4 +139,5 @@ class Trials:
             return []
         samples = ", ".join(f"{count} like {url}" for _, count, url in waste[:_KINDS_NAMED])
         total = sum(count for _, count, _ in waste)
-        return [f"{self._site}: {total} URLs are left alone, as a sample gave no new product: {samples}"]
+        count = "1 URL is" if total == 1 else f"{total} URLs are"
+        return [f"{self._site}: {count} left alone, as a sample gave no new product: {samples}"]
