@@ -1,11 +1,12 @@
 """The queue's contract, on both databases."""
 
 import re
+import sqlite3
 
 import pytest
 
 from beetools.frontier import status, upkeep
-from tests.simulation import DAY, HOUR
+from tests.simulation import DAY, HOUR, Simulation
 from tests.webserver import Answer, moved, one_by_one
 
 ALL = re.compile("")
@@ -138,3 +139,26 @@ def test_a_late_page_of_a_worker_that_was_given_up_does_not_hide_the_pass_s_chan
     sim.time += 60
     sim.push(sim.record([sim.visit(task)]))
     assert len(sim.changes) == 36
+
+
+def test_a_running_pass_never_reads_the_whole_queue(sh, shop, monkeypatch):
+    statements, connect, name = [], sqlite3.connect, str(sh.folder / "c.db")
+
+    def traced(*args, **options):
+        connection = connect(*args, **options)
+        connection.set_trace_callback(statements.append)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    with Simulation(name, shop, sh.read("shop.toml")) as sim:
+        sim.seed()
+        statements.clear()
+        sim.run(most=20)
+        queries = {each for each in statements if "FROM tasks" in each}
+    db = connect(name)
+    whole = re.compile(r"SCAN tasks(?! USING .*tasks_(pending|waiting|leased|once|watched))")
+    scans = [
+        each for each in queries if whole.search(str(db.execute(f"EXPLAIN QUERY PLAN {each}").fetchall()))
+    ]
+    db.close()
+    assert len(queries) > 5 and scans == []

@@ -24,7 +24,8 @@ def _queue(make: SchemaBuilder) -> None:
     own_site = "CASE WHEN host LIKE 'www.%' THEN substr(host, 5) ELSE host END"
     seed_site = f"CASE WHEN hop > 0 THEN {make.member('spec', 'seed_site')} END"
     make.run(f"UPDATE tasks SET site = COALESCE({seed_site}, {own_site})")
-    make.run("CREATE INDEX tasks_of_site ON tasks (site, state)")
+    # Partial, or SQLite would read all of it for a question about a state alone.
+    make.run("CREATE INDEX tasks_of_site ON tasks (site, state) WHERE site IS NOT NULL")
     make.run("CREATE INDEX tasks_watched ON tasks (watched) WHERE watched <> 0")
     hosts = columns_of(text="wait_reason", whole="paused refusals", real="set_delay steered_at")
     make.add_columns("hosts", hosts)

@@ -335,7 +335,7 @@ CREATE INDEX tasks_once ON tasks (id) WHERE once = 1;
 CREATE INDEX hosts_in_turn ON hosts (state, head_priority DESC, head_hop, active_at);
 CREATE INDEX hosts_snoozed ON hosts (ready_at) WHERE state = 'snoozed';
 CREATE INDEX pages_of_site ON pages (site, round);
-CREATE INDEX tasks_of_site ON tasks (site, state);
+CREATE INDEX tasks_of_site ON tasks (site, state) WHERE site IS NOT NULL;
 CREATE INDEX tasks_watched ON tasks (watched) WHERE watched <> 0;
 CREATE INDEX hosts_steered ON hosts (steered_at) WHERE steered_at IS NOT NULL;
 CREATE INDEX held_links_of_kind ON held_links (site, kind);
