@@ -21,8 +21,8 @@ T = TypeVar("T")
 _MOST_WORKERS = 4
 _PAGES_PER_WORKER = 4  # that may wait for a slow page ahead of them
 _PAGES_TO_JUDGE = 24
-_BUSY_SHARE = 0.75
-_WORTH_SENDING = 0.012  # CPU seconds a page
+_BUSY_SHARE = 0.6
+_WORTH_SENDING = 0.003  # CPU seconds a page
 _SECONDS_PER_LOOK = 0.01
 
 
