@@ -23,7 +23,7 @@ def real(folder, pages):
             ("fields", {"fields": SAVED_PAGE_FIELDS}, 2),
             ("auto", {"auto": True}, 2.5),
         ):
-            rule = {"match": f"^{re.escape(origin)}/saved/", "miners": ["item"]}
+            rule = {"match": rf"^{re.escape(origin)}/saved/\d+\.html$", "miners": ["item"]}
             rules = {
                 "seed": [{"url": f"{origin}/index.html", "seekers": ["saved"]}],
                 "fetcher": {"default": {"delay": 0, "per_host": 16}},
