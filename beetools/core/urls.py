@@ -54,7 +54,7 @@ _RESOLVED = re.compile(
 
 def resolve(base: str | None, href: str, encoding: str | None = None) -> str | None:
     """The absolute http(s) URL without its fragment, or None. `encoding` is the page's Python codec."""
-    is_rooted = href[:1] == "/" != href[1:2] and base and _RESOLVED.fullmatch(base)
+    is_rooted = href.startswith("/") and not href.startswith("//") and base and _RESOLVED.fullmatch(base)
     if _RESOLVED.fullmatch(whole := origin_of(base or "") + href if is_rooted else href):
         return whole
     if not href.isascii():

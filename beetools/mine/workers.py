@@ -51,8 +51,9 @@ class PageWorkers(Generic[T]):
 
     def close(self) -> None:
         for process_id in self._process_ids:
-            os.kill(process_id, signal.SIGKILL)
-            os.waitpid(process_id, 0)
+            with contextlib.suppress(OSError):  # a parent that ignores SIGCHLD leaves nothing to wait for
+                os.kill(process_id, signal.SIGKILL)
+                os.waitpid(process_id, 0)
 
     def patience(self) -> float | None:
         """For how long the caller may wait for more pages."""
