@@ -32,6 +32,12 @@ def is_site_open(db: Database, site: str) -> bool:
     return db.exists(f"tasks WHERE site = ? AND state IN {OPEN_STATES}", site)
 
 
+def open_among(db: Database, sites: Collection[str]) -> set[str]:
+    """It goes by the hosts' names, so it leaves out a site that has no host of its own name."""
+    is_open = f"SELECT 1 FROM tasks WHERE site = name AND state IN {OPEN_STATES} LIMIT 1"
+    return set(db.column(f"SELECT name FROM hosts WHERE name IN ? AND ({is_open}) IS NOT NULL", list(sites)))
+
+
 def open_sites(db: Database) -> list[str]:
     parts = (f"SELECT site FROM tasks WHERE state = '{state}'" for state in OPEN_STATES)
     return db.column(f"{' UNION '.join(parts)} ORDER BY 1")

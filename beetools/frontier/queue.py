@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from beetools.db.database import Database
-from beetools.db.queue_facts import OPEN_STATES, UNLISTED, pass_began
+from beetools.db.queue_facts import OPEN_STATES, UNLISTED, latest_pass_number, pass_began
 from beetools.frontier import pacing
 from beetools.frontier.rows import (
     ALL_HOSTS,
@@ -43,6 +43,11 @@ class Queue:
         if site not in self._began:
             self._began[site] = pass_began(self.db, site)
         return self._began[site]
+
+    def load_began(self, sites: Collection[str]) -> None:
+        carried = self.db.pairs("SELECT site, began FROM carried_sites WHERE site IN ?", list(sites))
+        latest = latest_pass_number(self.db)
+        self._began = {site: carried.get(site) or latest for site in sites} | self._began
 
     def opened_at(self, number: int) -> float:
         """When a pass was opened."""

@@ -8,6 +8,7 @@ from beetools.core import json_text
 from beetools.core.errors import BadRecord
 from beetools.core.records import Record, is_page, page_url
 from beetools.core.urls import LONGEST_URL, host_of, normalise, site_of
+from beetools.db.queue_facts import open_among
 from beetools.frontier.leases import leased_ids
 from beetools.frontier.linking import add_links
 from beetools.frontier.push import redirects
@@ -15,7 +16,8 @@ from beetools.frontier.push.outcomes import settle_task
 from beetools.frontier.push.second_look import look_again
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import DONE, Task
-from beetools.frontier.site.crawling import SiteCrawl
+from beetools.frontier.site.crawling import USUAL_FACTS, SiteCrawl
+from beetools.frontier.site.facts import SiteFacts
 from beetools.frontier.specs import identity_of, new_task, queueable
 from beetools.frontier.traps.screening import screen
 from beetools.frontier.traps.storage import StoredSignatures
@@ -54,12 +56,14 @@ class Settling:
         self._known_marks = known_marks
         self._signatures: dict[str, StoredSignatures] = {}
         self._sites: dict[str, SiteCrawl] = {}
+        self._facts: dict[str, SiteFacts] = {}
         self._result = Settlement()
 
     def settle(self, records: list[Record]) -> Settlement:
         pages = [record for record in records if settles(record)]
         leased = {task.lease: task for task in self._queue.load_by_id(leased_ids(pages))}
         self._hold_sites(leased.values())
+        self._begin_sites({task.site for task in leased.values()})
         targets = [redirects.target_of(page) for page in pages]
         if urls := [*filter(None, targets), *(page["url"] for page in pages if not page.get("lease"))]:
             self._queue.hold(map(host_of, urls))
@@ -72,8 +76,9 @@ class Settling:
         for signatures in self._signatures.values():
             signatures.save()
         self._queue.save()
-        for site_crawl in self._sites.values():
-            site_crawl.finish()
+        still_open = open_among(self._queue.db, self._sites) if self._sites else set()
+        for site, site_crawl in self._sites.items():
+            site_crawl.finish(was_open=site in still_open)
             self._result.warnings += site_crawl.warnings
             self._result.notes += site_crawl.notes
         look_again(self._queue, pages)
@@ -84,6 +89,12 @@ class Settling:
         if self._queue.db.is_remote and (sites := {task.site for task in tasks if task.host != task.site}):
             names = [name for site in sites for name in (site, f"www.{site}")]
             self._queue.hold(self._queue.db.column("SELECT name FROM hosts WHERE name IN ?", names))
+
+    def _begin_sites(self, sites: set[str]) -> None:
+        """All at once, as a batch may have a page from each of hundreds."""
+        if sites:
+            self._queue.load_began(sites)
+            self._facts = SiteFacts.of_each(self._queue.db, sites, USUAL_FACTS)
 
     def _task_of(self, page: Record) -> Task:
         return self._queue.tasks.get(identity_of(page)) or new_task(page, self._queue.current_pass.number)
@@ -96,7 +107,9 @@ class Settling:
         if target:
             redirects.mark_reached(self._queue, target, page)
         if task.site not in self._sites:
-            self._sites[task.site] = SiteCrawl(self._queue, task.site, self._unmet)
+            self._sites[task.site] = SiteCrawl(
+                self._queue, task.site, self._unmet, self._facts.get(task.site)
+            )
         site_crawl = self._sites[task.site]
         links = site_crawl.without_sessions(task, page, self._queueable(page))
         if links is not None:

@@ -58,7 +58,7 @@ class Entries:
         self._read: list[str] = []  # the URLs of product pages
         self._woken: set[tuple[str, str]] = set()
 
-    def note_visit(self, task: Task, page: Record) -> None:
+    def note_visit(self, task: Task, page: Record, is_first: bool) -> None:
         name = _listing_fact(task.url, task.variant)
         if page.get("status") == 304:
             if task.id and (known := self._facts.get(name)):
@@ -68,7 +68,7 @@ class Entries:
             return
         else:
             self._note_offer(task, offer_of(page))
-            if task.offer is None and (known := self._facts.get(name)):
+            if task.offer is None and not is_first and (known := self._facts.get(name)):
                 self._facts.put(name, [known[0], False])
         if task.offer:
             self._read.append(task.url)

@@ -21,16 +21,17 @@ from beetools.frontier.specs import as_record
 # Gives the links that the pass has not had in this role yet, such as most that are not a menu's.
 Unmet = Callable[[list[Record], str], list[Record]]
 
+USUAL_FACTS = ("sessions", "suspects", "market", "aliases", "views")
 _ABOUT_THE_LINK = frozenset({"entry", "part", "pager"})  # keys that say how a page shows it
 
 
 class SiteCrawl:
     """One transaction's work on one site. `finish` ends it."""
 
-    def __init__(self, queue: Queue, site: str, unmet: Unmet) -> None:
+    def __init__(self, queue: Queue, site: str, unmet: Unmet, facts: SiteFacts | None = None) -> None:
         self._queue, self._site, self._unmet = queue, site, unmet
-        self._facts = SiteFacts(queue.db, site)
-        self._facts.load(["sessions", "suspects", "market", "aliases", "views"])
+        self._facts = facts or SiteFacts(queue.db, site)
+        self._facts.load(USUAL_FACTS)
         self._held = HeldLinks(queue.db, site)
         self._sessions = Sessions(self._facts)
         self._entries = Entries(queue, site, self._facts)
@@ -67,7 +68,7 @@ class SiteCrawl:
             for key in ("scout", "optional"):
                 _set(task, key, None)
             return
-        self._entries.note_visit(task, page)
+        self._entries.note_visit(task, page, is_first_visit)
         if "signs" in page and not page.get("second_look"):
             self._take_by_evidence(task, page, links, is_first_visit)
         else:
@@ -161,17 +162,18 @@ class SiteCrawl:
         own = {"lang": langs[0]} if len(langs) == 1 else {}
         add_links(self._queue, [_as_task(link) | own for link in links])
 
-    def finish(self) -> None:
-        """For a queue that has been saved."""
+    def finish(self, was_open: bool) -> None:
+        """For a queue that has been saved. `was_open` says that the site was then known to have tasks."""
         self._entries.save()
         are_urls_outdated = self._sessions.has_news or self._admission.market.has_news
         if are_urls_outdated or self._admission.aliases.has_news:
             self._review.run(self._add)
+            was_open = False
         if are_urls_outdated:
             self._held.respell(self._review.own_url)
         self._add(self._trials.earned())
         self._queue.save()
-        if not is_site_open(self._queue.db, self._site):
+        if not (was_open or is_site_open(self._queue.db, self._site)):
             self._go_on()
         self._admission.budgets.save()
         self._held.save()

@@ -1,6 +1,6 @@
 """Stores what has been learnt of one site, as JSON values by name."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from beetools.core import json_text
@@ -19,6 +19,17 @@ class SiteFacts:
         self._db, self._site = db, site
         self._values: dict[str, Any] = {}
         self._changed: set[str] = set()
+
+    @classmethod
+    def of_each(cls, db: Database, sites: Collection[str], names: Collection[str]) -> dict[str, "SiteFacts"]:
+        """With these names loaded, in one query."""
+        found = {site: cls(db, site) for site in sites}
+        for facts in found.values():
+            facts._values = dict.fromkeys(names)
+        select = "SELECT site, name, value FROM site_facts WHERE site IN ? AND name IN ?"
+        for site, name, value in db.rows(select, list(sites), list(names)):
+            found[site]._values[name] = json_text.loads(value)
+        return found
 
     def load(self, names: Iterable[str]) -> None:
         for wanted in chunks(set(names) - self._values.keys()):
