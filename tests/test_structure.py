@@ -11,7 +11,14 @@ from tests.shell import CHECKOUT
 
 PACKAGE = CHECKOUT / "beetools"
 # A package may import those of the layers before its own.
-LAYERS = [{"core"}, {"tables"}, {"parse", "db"}, {"rules", "present"}, {"extract", "plugins"}]
+LAYERS = [
+    {"core"},
+    {"tables"},
+    {"parse", "db"},
+    {"shop", "crawl"},
+    {"rules", "present"},
+    {"extract", "plugins"},
+]
 COMMANDS = {"frontier", "fetch", "seek", "mine", "linkdb", "alert", "match"}
 WITHOUT_DATABASE = {"fetch", "seek", "mine"}
 EDGES = {"core/jsonl", "parse/page_input", "plugins/host", "plugins/child"}
@@ -57,7 +64,7 @@ def importable_by(package):
     if package == "author":
         return shared | COMMANDS
     if package in COMMANDS:
-        return shared - {"db"} if package in WITHOUT_DATABASE else shared
+        return shared - {"db", "crawl"} if package in WITHOUT_DATABASE else shared
     (layer,) = (number for number, packages in enumerate(LAYERS) if package in packages)
     return set().union(*LAYERS[:layer])
 

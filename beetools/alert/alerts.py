@@ -9,6 +9,7 @@ from beetools.core import json_text
 from beetools.core.durations import timestamp
 from beetools.core.records import Record
 from beetools.present import moves
+from beetools.shop.offers import share_of
 
 TROUBLE, BELOW_TARGET = "trouble", "below_target"
 HEADINGS = {TROUBLE: "Trouble", BELOW_TARGET: "Below target", **moves.HEADINGS}
@@ -42,7 +43,7 @@ class Alert:
     def share(self) -> float | None:
         if isinstance(self.old, str) or isinstance(self.new, str):
             return None
-        return moves.share_of(self.old, self.new)
+        return share_of(self.old, self.new)
 
     @property
     def id(self) -> str:

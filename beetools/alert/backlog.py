@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from beetools.alert.alerts import BELOW_TARGET, HEADINGS, Alert
 from beetools.core.records import Record
 from beetools.present.markup import web_url
-from beetools.present.moves import LISTING, PRICE, STOCK, Move, moves_in, without_echoes
-from beetools.present.offers import Offer, currency_of, name_of, offers_of
+from beetools.present.moves import PRESENCE, PRICE, STOCK, Move, moves_in, new_variant_ids, without_echoes
+from beetools.shop.fields import name_of
+from beetools.shop.offers import Offer, currency_of, offers_of
 
 # A price is followed twice: from where a move was last told, and from where it was last compared with the
 # target. The second has no old value if it never was.
@@ -59,7 +60,9 @@ def _describe(backlog: Backlog, product: Record) -> dict[str, Offer]:
 
 def add_change(backlog: Backlog, change: Record, has_target: bool) -> None:
     offers = _describe(backlog, change["product"])
-    moves = moves_in(change, offers)
+    moves, ids = moves_in(change, offers), new_variant_ids(change)
+    for one in backlog.moves:
+        one.move.variant_id = ids.get(one.move.variant_id, one.move.variant_id)
     # A variant that has gone is told with its last price.
     backlog.prices |= {move.variant_id: move.old for move in moves if move.aspect == PRICE}
     backlog.prices |= {key: offer.price for key, offer in offers.items()}
@@ -121,16 +124,16 @@ def take_due(
     backlog: Backlog, site: str, key: str, target: float | None, criteria: Criteria, now: float
 ) -> list[Alert]:
     """Leaves in the backlog what is too small, too young or of unknown outcome."""
-    listings = {one.move.variant_id: one for one in backlog.moves if one.move.aspect == LISTING}
+    presences = {one.move.variant_id: one for one in backlog.moves if one.move.aspect == PRESENCE}
     due, waiting = [], []
     for one in backlog.moves:
         # What has come or gone is told as that, and not also by its price and stock.
-        listing = listings.get("") or listings.get(one.move.variant_id)
-        if not criteria.has_lasted((listing or one).since, now):
+        presence = presences.get("") or presences.get(one.move.variant_id)
+        if not criteria.has_lasted((presence or one).since, now):
             waiting.append(one)
-        elif listing and listing is not one and one.move.aspect != _TARGET:
+        elif presence and presence is not one and one.move.aspect != _TARGET:
             continue
-        elif not listing and _may_yet_matter(one.move, criteria):
+        elif not presence and _may_yet_matter(one.move, criteria):
             waiting.append(one)
         elif _kind(one.move, target) in criteria.kinds:
             due.append(one)
@@ -157,7 +160,7 @@ def _alert(untold: UntoldMove, backlog: Backlog, site: str, key: str, target: fl
     new: float | str | None = move.new
     if move.aspect == STOCK:
         old, new = _STOCK_WORDS[bool(old)], _STOCK_WORDS[bool(new)]
-    elif move.aspect == LISTING:
+    elif move.aspect == PRESENCE:
         old, new = (None, price) if new else (price, None)
     is_target = move.aspect == _TARGET
     return Alert(

@@ -10,8 +10,8 @@ from beetools.alert.digest import entries
 from beetools.alert.digest.mail import as_html
 from beetools.alert.digest.text import as_text
 from beetools.core import json_text
+from beetools.core.cli import shortened
 from beetools.core.errors import BeeError, MissingExtra, UsageError
-from beetools.present.wording import shortened
 
 try:
     import apprise

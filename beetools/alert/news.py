@@ -5,7 +5,7 @@ from beetools.alert.backlog import Backlog, Criteria, add_change, add_target, ta
 from beetools.alert.history import SiteHistory
 from beetools.alert.state import Bookmark
 from beetools.present.health import OK, UNVISITED, health_of
-from beetools.present.offers import offers_of
+from beetools.shop.offers import offers_of
 
 
 def first_bookmark(history: SiteHistory, last_run_at: float | None, now: float) -> Bookmark:

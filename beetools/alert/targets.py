@@ -6,7 +6,8 @@ import re
 from beetools.core.records import Record
 from beetools.parse.values.currencies import CODES, read_currency
 from beetools.parse.values.prices import read_decimal, read_price
-from beetools.present.offers import currency_of, name_of, offer_of
+from beetools.shop.fields import name_of
+from beetools.shop.offers import currency_of, offer_of
 
 log = logging.getLogger(__name__)
 

@@ -101,6 +101,14 @@ def whole_number(least: int) -> Callable[[str], int]:
     return read
 
 
+def shortened(text: str, longest: int) -> str:
+    """The text as one printable line of at most this length."""
+    if len(text) <= longest and text.isprintable() and "://" not in text:
+        return text.strip()
+    text = printable(" ".join(text[: 4 * longest].split()))
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
 def printable(text: str) -> str:
     """A shop's text must not steer the terminal, and a URL's password must not show."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _URL_PASSWORD.sub(r"\1***@", text))

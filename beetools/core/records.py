@@ -15,6 +15,7 @@ from beetools.core.errors import BadRecord
 Record = dict[str, Any]
 
 JOBS = ("seekers", "miners")
+COUNTED = "counted"  # a link's `pager`, where a rule has counted on and the page may not exist
 REFUSALS = ("robots", "off_site", "content_type", "bad_url")
 
 _BODY_KEY = b',"body":"'

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from beetools.core.products import has_value
 from beetools.extract.sources import data_in, find, items_of, matches
 from beetools.extract.value_types import as_text
 from beetools.extract.values import value_of
 from beetools.parse.page import Page
 from beetools.rules.model import PLACEHOLDER, Field, Fields, Reading
+from beetools.shop.fields import has_value
 
 __all__ = ["Row", "find", "read_fields"]
 

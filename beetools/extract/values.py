@@ -10,11 +10,11 @@ from lxml import etree
 from lxml.etree import _Element
 
 from beetools.core import json_text
-from beetools.core.products import has_value
 from beetools.extract.value_types import as_text, typed
 from beetools.parse.page import Page
 from beetools.parse.text import folded, visible_text
 from beetools.rules.model import NUMBER_TYPES, Reading
+from beetools.shop.fields import has_value
 
 _MARKUP = re.compile(r"</[a-zA-Z]\w*>|<br\s*/?>|&(?:[a-zA-Z]\w{1,9}|#\d+|#[xX][0-9a-fA-F]+);")
 _CONTENT_ATTRIBUTE = re.compile(r"@content\s*(?:\)|\||$)|::attr\(\W?content\W?\)")

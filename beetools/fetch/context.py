@@ -39,7 +39,7 @@ class FetchContext:
         """Sends the request, follows its redirects, and gives the last response."""
         self.seconds_used = 0
         response = yield from self._follow_redirects(request, read, check)
-        if request.method == "GET" and (fallback := platforms.wordpress_fallback(response)):
+        if request.method == "GET" and (fallback := platforms.other_api_request(response)):
             other = yield from self._follow_redirects(fallback, read, check)
             return response if platforms.is_ordinary_page(other) else other
         return response
@@ -50,7 +50,7 @@ class FetchContext:
         unchanged: list[str] = []
         for _ in range(MOST_REDIRECTS + 1):
             response = yield from self._response_to(request, read)
-            platforms.check_shopify_currency(request, response)
+            platforms.check_api_reply(request, response)
             encoding = self.client.fetcher.encoding
             following = redirected(request, response) or refreshed(request, response, encoding)
             if following is None:

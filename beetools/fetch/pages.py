@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from beetools.core.durations import timestamp
 from beetools.core.record_keys import PAGE_KEYS
 from beetools.core.records import Record
-from beetools.core.urls import without_credentials, without_noise
+from beetools.core.urls import without_credentials
 from beetools.fetch.body.buffer import BodyText
 from beetools.fetch.client import Client
 from beetools.fetch.context import DownloadHandler, FetchContext
@@ -17,6 +17,7 @@ from beetools.fetch.http.messages import Request, Response, header_text, is_secr
 from beetools.fetch.schedule.jobs import Job, PaceHint, Permit, Steps, clock
 from beetools.fetch.task_request import first_request, target_of
 from beetools.rules.model import DEFAULT_FETCHER, ORIGINAL_BEE_FETCHER, Fetcher, Rules
+from beetools.shop.urls.spelling import without_noise
 
 _NO_HOST = Permit("", 0, 1)
 _MOST_SLOWDOWN = 600

@@ -1,13 +1,23 @@
-"""The habits of shop platforms that only the fetcher can see."""
+"""Asks the shop platforms about the replies of their APIs."""
 
-import re
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from beetools.fetch.errors import FetchError
 from beetools.fetch.http.messages import Request, Response
 
-_WORDPRESS_API = re.compile(r"([^?]*)/wp-json(/[^?]*)\??(.*)")
-_SHOPIFY_CURRENCY_ASKED = re.compile(r"/products\.json\?(?:.*&)?currency=([A-Za-z]{3})(?:&|$)")
-_SHOPIFY_CURRENCY_GIVEN = re.compile(r"\bcart_currency=([A-Z]{3})\b")
+if TYPE_CHECKING:
+    from beetools.shop.platforms.platform import Platform
+
+
+def _platforms_for(url: str) -> list[Platform]:
+    """They are loaded only for a URL that asks for JSON, as start-up time counts."""
+    if "json" not in url:
+        return []
+    from beetools.shop.platforms import PLATFORMS
+
+    return PLATFORMS
 
 
 def is_ordinary_page(response: Response) -> bool:
@@ -16,21 +26,15 @@ def is_ordinary_page(response: Response) -> bool:
     return is_page and not response.body.start().lstrip().startswith((b"{", b"["))
 
 
-def wordpress_fallback(response: Response) -> Request | None:
-    """The same API request by `?rest_route=`, if /wp-json/ is not served, as with plain permalinks."""
-    found = "/wp-json/" in response.url and _WORDPRESS_API.fullmatch(response.url)
-    if not (found and is_ordinary_page(response)):
-        return None
-    site, route, query = found.groups()
-    return Request(f"{site}/?rest_route={route.rstrip('/') or '/'}&{query}".removesuffix("&"))
+def other_api_request(response: Response) -> Request | None:
+    """The same request at the API's other address, if this one is not served."""
+    urls = (platform.other_api_url(response.url) for platform in _platforms_for(response.url))
+    url = next(filter(None, urls), None)
+    return Request(url) if url and is_ordinary_page(response) else None
 
 
-def check_shopify_currency(request: Request, response: Response) -> None:
-    """products.json names no currency, and ignores one that the shop lacks. Only a cookie shows that."""
-    given = _SHOPIFY_CURRENCY_GIVEN.search(response.headers.get("set-cookie", ""))
-    asked = given and response.is_success and _SHOPIFY_CURRENCY_ASKED.search(request.url)
-    if given and asked and given[1] != asked[1].upper():
-        message = (
-            f"the shop gives its prices in {given[1]}, not in {asked[1]}; ask for a currency that it has"
-        )
-        raise FetchError("blocked", message, retryable=False)
+def check_api_reply(request: Request, response: Response) -> None:
+    """Raises FetchError for a reply that is not what was asked for."""
+    for platform in _platforms_for(request.url) if response.is_success else ():
+        if fault := platform.api_fault(request.url, response.headers):
+            raise FetchError("blocked", fault, retryable=False)

@@ -5,8 +5,9 @@ from beetools.core.errors import BadRecord
 from beetools.core.record_keys import PAGE_KEYS, check_task, keys_of
 from beetools.core.records import JOBS, Record, jobs_of, request_variant
 from beetools.core.scope import seed_site
-from beetools.core.urls import LONGEST_URL, host_of, normalise, site_of
+from beetools.core.urls import LONGEST_URL, host_of, site_of
 from beetools.frontier.rows import Task
+from beetools.shop.urls.spelling import normalise
 
 Identity = tuple[str, str]
 

@@ -18,7 +18,9 @@ from beetools.match.sources import CatalogueSource, Sourced
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.gtin import valid_gtin
 from beetools.parse.values.prices import read_decimal
-from beetools.present.offers import read_stock, variant_records
+from beetools.shop.fields import FORMER_PRICES
+from beetools.shop.stock import read_stock
+from beetools.shop.variants import variant_records
 from beetools.tables.sheet import NumberCell
 
 log = logging.getLogger(__name__)
@@ -103,7 +105,7 @@ def _variants(product: Record) -> Iterator[Record]:
         record = {key: value for key, value in product.items() if key != "variants"}
         is_shown = len(variants) == 1 or (variant.get("sku") and variant["sku"] == product.get("sku"))
         if not is_shown:
-            record |= {key: None for key in ("gtin", "regular_price") if key in record}
+            record |= {key: None for key in ("gtin", *FORMER_PRICES) if key in record}
         record |= {key: value for key, value in variant.items() if value is not None}
         option = _text(variant.get("name"))
         has_name = squashed(folded(name)) in squashed(folded(option))

@@ -17,12 +17,12 @@ from beetools.core.jsonl import STDIN, STDOUT, Output
 from beetools.core.records import Record
 from beetools.match.catalogue import Catalogue
 from beetools.match.columns import FIELDS, header_like
-from beetools.match.item import converted_price
 from beetools.match.matching import Matcher, ProductMatch
 from beetools.match.names.scoring import LEAST_SCORE
 from beetools.match.price_table import PriceTable, gap
 from beetools.match.sources import CatalogueSource
 from beetools.match.verdicts import PairVerdict, read_verdicts
+from beetools.shop.offers import compare
 from beetools.tables.csv_text import table_lines
 from beetools.tables.reading import seekable
 
@@ -191,7 +191,7 @@ def _warn_of_currencies(matches: list[ProductMatch], rates: dict[str, float]) ->
     unconverted = Counter(
         match.theirs.currency
         for match in matches
-        if match.theirs.price and converted_price(match.theirs, match.mine, rates) is None
+        if match.theirs.price and compare(match.theirs.offer, match.mine.offer, rates).obstacle
     )
     for currency, count in unconverted.items():
         log.warning(
@@ -205,7 +205,7 @@ def _record(match: ProductMatch, mine: Catalogue, theirs: Catalogue, rates: dict
         "theirs": theirs.product(match.theirs),
         "by": match.by,
         "score": match.score,
-        "gap": gap(converted_price(match.theirs, match.mine, rates), match.mine),
+        "gap": gap(compare(match.theirs.offer, match.mine.offer, rates).price, match.mine),
     }
 
 

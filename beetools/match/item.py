@@ -1,8 +1,9 @@
 """A product, or one variant of it, with the fields that matching reads."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
+
+from beetools.shop.offers import Offer
 
 DESCRIPTION_READ = 400  # characters
 
@@ -34,15 +35,10 @@ class Item:
         mpn = "" if self.mpn.lower() in self.name.lower() else self.mpn
         return " ".join(filter(None, [brand, self.name, mpn])) or self.sku
 
+    @property
+    def offer(self) -> Offer:
+        return Offer(self.price, self.currency, self.in_stock)
+
     def appeal(self) -> tuple[bool, float]:
         """Sorts the offers of one product: in stock first, then the cheapest."""
         return not self.in_stock, self.price or math.inf
-
-
-def converted_price(theirs: Item, mine: Item, rates: Mapping[str, float]) -> float | None:
-    """Their price in my currency. A side that names no currency has the other's, unless a rate says not."""
-    if theirs.price is None or theirs.currency in ("", mine.currency):
-        return theirs.price
-    if theirs.currency in rates:
-        return theirs.price * rates[theirs.currency] / rates.get(mine.currency, 1)
-    return None if mine.currency else theirs.price

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from beetools.core.records import Record
 from beetools.match.catalogue import Catalogue
-from beetools.match.item import Item, converted_price
+from beetools.match.item import Item
 from beetools.match.matching import ProductMatch
 from beetools.present.wording import shown_price
+from beetools.shop.offers import compare, share_of
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +19,8 @@ SUMMARY = ("lowest", "cheapest", "gap")
 
 def gap(price: float | None, mine: Item) -> float | None:
     """A price in my currency over mine, less 1."""
-    return round(price / mine.price - 1, 4) + 0.0 if price and mine.price else None
+    share = share_of(mine.price, price or None)
+    return None if share is None else round(share, 4) + 0.0
 
 
 class ShopPrice(NamedTuple):
@@ -68,7 +70,7 @@ class PriceTable:
         foreign = _foreign_currencies(matches, rates)
         for match in sorted(matches, key=lambda match: match.theirs.appeal(), reverse=True):
             is_foreign = not match.mine.currency and match.theirs.currency in foreign
-            price = None if is_foreign else converted_price(match.theirs, match.mine, rates)
+            price = None if is_foreign else compare(match.theirs.offer, match.mine.offer, rates).price
             offer = ShopPrice(match.theirs, price and round(price, 4))
             self._offers.setdefault(match.mine, {})[match.theirs.site] = offer
 

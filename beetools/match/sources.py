@@ -10,7 +10,6 @@ from typing import IO, NamedTuple
 from beetools.core import json_text
 from beetools.core.errors import UsageError
 from beetools.core.jsonl import Input
-from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.core.saved_text import decode_saved
 from beetools.db.opening import open_database
@@ -22,6 +21,7 @@ from beetools.parse.values.numbers import PLAIN_DECIMAL
 from beetools.parse.values.prices import read_decimal, read_price
 from beetools.present.health import OK, health_of
 from beetools.present.views import passes_by_site
+from beetools.shop.fields import has_value
 from beetools.tables.reading import is_workbook, read_sheets
 from beetools.tables.sheet import (
     LinkCell,

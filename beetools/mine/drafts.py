@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from beetools.core.errors import PageProblem
-from beetools.core.products import STANDARD_FIELDS
 from beetools.core.records import Record
-from beetools.extract.fields import Row, find
-from beetools.extract.sources import items_of
+from beetools.extract.fields import Row
+from beetools.extract.sources import find, items_of
 from beetools.extract.value_types import as_text
 from beetools.parse.page import Page
 from beetools.rules.model import Fields, Miner
+from beetools.shop.fields import FORMER_PRICES, STANDARD_FIELDS
 
 if TYPE_CHECKING:
     from beetools.mine.auto import Extraction
@@ -87,7 +87,7 @@ def feed_on(page: Page) -> dict[str, Record]:
 
 
 def _automatic(miner: Miner, page: Page, context: Record, is_watched: bool) -> list[Draft]:
-    from beetools.mine.auto.address import idle_parameters
+    from beetools.shop.urls.products import idle_parameters
 
     if feed := feed_on(page):
         drafts = ((key, _corrected(found, miner, page, context)) for key, found in feed.items())
@@ -149,7 +149,7 @@ def _as_a_product(variant: Record, product: Record, lacking: list[str]) -> Recor
     is_whole = own and as_text(name or "").casefold() in own.casefold()
     values = variant | {"name": own if is_whole else f"{name} - {own}" if own else name}
     values |= {key: product.get(key) for key in lacking}
-    return values if values["price"] == product.get("price") else values | {"regular_price": None}
+    return values if values["price"] == product.get("price") else values | dict.fromkeys(FORMER_PRICES)
 
 
 def _sole_part(shared: Record, fields: Fields) -> Draft:

@@ -8,10 +8,10 @@ from typing import Any
 from lxml.etree import _Element
 
 from beetools.core import json_text
-from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.core.time_limit import TimeLimit, TookTooLong
-from beetools.extract.fields import Row, find
+from beetools.extract.fields import Row
+from beetools.extract.sources import find
 from beetools.extract.values import content_of, extracted, mapped, value_of
 from beetools.mine.drafts import feed_on, findings_on
 from beetools.mine.mining import MinedPage, Mining
@@ -20,6 +20,7 @@ from beetools.mine.products import MinerResult, PageContext
 from beetools.mine.reports import why_not_mined
 from beetools.parse.values.price_markup import is_struck
 from beetools.rules.model import Field, Miner, Reading, Source
+from beetools.shop.fields import has_value
 
 _LONGEST_VALUE = 100
 _MOST_ROWS = 3

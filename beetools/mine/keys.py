@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
 from beetools.core import json_text
-from beetools.core.products import has_value
 from beetools.core.records import Record
-from beetools.core.urls import without_noise
 from beetools.extract.value_types import as_text
-
-_PAGE_NUMBER = re.compile(
-    r"(?i)[?&](?:page|paged|pg|offset|start|cursor|after)=[^&]*|/page[-_/]?\d+(?:\.\w+)?"
-)
+from beetools.shop.fields import has_value
+from beetools.shop.urls.pagers import listing_of
+from beetools.shop.urls.spelling import without_noise
 
 
 def key_of(values: Record, names: list[str]) -> str | None:
@@ -38,7 +34,7 @@ def url_keys(rows: list[Record], page_url: str, strip_params: Collection[str]) -
     if len(set(urls)) == len(urls):
         return urls
     # A row that moves on to a listing's next page is the same product.
-    listing = re.sub("[?&]", "?", _PAGE_NUMBER.sub("", page_url)).rstrip("/?")
+    listing = listing_of(page_url).replace("&", "?").rstrip("/")
     hashes = [
         json_text.digest(row | {"url": listing if row["url"] == page_url else url})
         for row, url in zip(rows, urls, strict=True)

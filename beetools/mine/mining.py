@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from beetools.core.errors import UsageError
 from beetools.core.problems import Problems, noting_problems, replace_problems
-from beetools.core.products import DEEPEST_VALUE
 from beetools.core.records import Record, has_content, jobs_of
 from beetools.mine.drafts import Draft, plugin_drafts, read_drafts
 from beetools.mine.needs_browser import mark_if_needs_browser
@@ -18,6 +17,7 @@ from beetools.mine.products import MinerResult, PageContext, products_of
 from beetools.parse.page import Page
 from beetools.rules.model import Miner, Rules
 from beetools.rules.spelling import unknown
+from beetools.shop.fields import DEEPEST_VALUE
 
 if TYPE_CHECKING:
     from beetools.plugins.host import PluginHost

@@ -1,4 +1,4 @@
-"""Notices a page whose products only a browser would see: an empty shell, or a listing with "Load more".
+"""Notices a page whose products only a browser would see: an empty shell, "Load more", a scripted pager.
 
 It reads the markup as text, so that no page is parsed for its sake.
 """
@@ -12,6 +12,8 @@ from beetools.core.errors import BadRecord
 from beetools.core.records import Record, body_of, has_content
 from beetools.parse.html.tags import start_tags
 from beetools.parse.values.currencies import has_amount
+from beetools.shop.pagers import ONWARD
+from beetools.shop.urls.pagers import is_later_page, is_paged
 
 _SHELL_TEXT = 600  # characters
 _CARD_MARKUP, _CARDS, _TEXT_AFTER_CARDS = 10_000, 3, 200
@@ -22,9 +24,6 @@ _HREF = re.compile(
     r"""<a\s[^<>]{0,2000}?\bhref\s*=\s*["']?(?!#|javascript:|mailto:|tel:)([^\s"'<>]+)""", re.I
 )
 _MOUNT_POINT = re.compile(r"""\bid=["']?(?:app|root|__next|__nuxt)\b[^<>]{0,200}>\s*</|<app-root""")
-_PAGER = re.compile(
-    r"(?i)(?:[?&/_-](?:p|pg|[a-z]{0,10}(?:page|seite|pagina|strona|sayfa)\w{0,10}?|offset|start)[=/-]?[0-9])"
-)
 _END_OF_LABEL = re.compile("</(?:button|a|div)>")
 
 # A label has a word for "more", and else only these. "Show more" may also open a description or a filter.
@@ -47,6 +46,19 @@ _CONTROL = re.compile(
         [^<>]*+> (?>\s*+<[^<>]*+>){{0,6}}+ \s*+ (?=[^<>]{{0,30}}?(?i:{_MORE}))""",
     re.VERBOSE,
 )
+# A control with a short label that leads to no address.
+_SCRIPTED = re.compile(
+    r"""<(?: button\b | a\b (?![^<>]*href=["']?(?!javascript:)[^\#"'])
+        | (?:span|li|div) (?=\s[^<>]{0,200}?(?:onclick|data-page)) )
+        [^<>]*+> (?:\s*+<span[^<>]*+>)? \s*+ (?P<label>2|[^<>\d\s][^<>]{0,20}) \s*+<""",
+    re.VERBOSE,
+)
+_LONGEST_PAGER = 400  # characters, as far as its second control
+_NAMES = re.compile(r"""(?:class|id|aria-label|onclick)=(?:"[^"]*|'[^']*)|javascript:[^>]*|data-page""")
+_PAGER_NAME = re.compile(r"(?i)pagina|pager|paging|data-page|page\W{0,3}\d|page-(?:link|item|num)|\bpages\b")
+_NO_LISTING = re.compile("(?i)slide|swiper|slick|owl-|carousel|review|comment")
+_ACTS = re.compile(r"<button|onclick|javascript:(?!void|;)|data-page")
+_OFF = re.compile(r"(?i)disabled|\bhidden\b|active|current")
 _OTHER_THINGS = re.compile("(?i)review|comment|filter|facet|descr")
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w-]*")
 _HIDDEN = re.compile(r"(?:^|\s)(?:hidden|hide|d-none|disabled)(?:\s|$)|display:\s*none")
@@ -68,7 +80,11 @@ def _advice(page: Record) -> str | None:
         return None  # the stage that needs the body reports it
     if not (page.get("hop") or page.get("products")) and _is_shell(markup):
         return "the page is an empty shell that scripts fill; try --render"
-    if any(map(_turns_the_page, [page, *(page.get("links") or ())])):
+    if _is_turned(page) or any(map(_is_turned, page.get("links") or ())):
+        return None
+    if advice := _pager_advice(markup):
+        return advice
+    if is_paged(page["url"]):
         return None
     starts = (found.start() for found in islice(_CONTROL.finditer(markup), _MOST_CONTROLS))
     return next(filter(None, (_button_advice(markup, start) for start in starts)), None)
@@ -87,8 +103,32 @@ def _text(markup: str) -> str:
     return " ".join(html.unescape(_UNSHOWN.sub(" ", markup)).split())
 
 
-def _turns_the_page(task: Record) -> bool:
-    return bool(task.keys() & {"form", "json_body", "once"} or _PAGER.search(str(task.get("url"))))
+def _is_turned(task: Record) -> bool:
+    """Is it a further page of a listing? Then the crawl turns the pages without a browser."""
+    return bool(task.keys() & {"pager", "form", "json_body", "once"}) or is_later_page(str(task.get("url")))
+
+
+def _pager_advice(markup: str) -> str | None:
+    """Finds a pager below a list of products whose controls lead to no address."""
+    for found in islice(filter(_leads_onward, _SCRIPTED.finditer(markup)), _MOST_CONTROLS):
+        start = found.start()
+        before = markup[max(start - _LONGEST_PAGER, 0) : found.end()]
+        own = before[before.rfind("<", 0, -len(found[0])) :]  # with the tag around it
+        names = " ".join(_NAMES.findall(before))
+        if _OFF.search(own) or _NO_LISTING.search(names) or not _PAGER_NAME.search(names):
+            continue
+        cards = [] if _is_in_script(markup, start) else _cards_before(markup, start)
+        if cards and all(map(has_amount, cards)):
+            return (
+                "only a script turns its pages; add a rule with next_page, or try --render --click SELECTOR"
+            )
+    return None
+
+
+def _leads_onward(control: re.Match[str]) -> bool:
+    """Is it page 2, or a "Next" that does something? A listing of one page may have a dead one."""
+    label = html.unescape(control["label"]).strip()
+    return label == "2" or bool(ONWARD.fullmatch(label) and _ACTS.search(control[0]))
 
 
 def _button_advice(markup: str, start: int) -> str | None:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Required, TypedDict, cast
 
 from beetools.core import json_text
-from beetools.core.products import DEEPEST_VALUE, has_value
 from beetools.core.records import Record
 from beetools.core.urls import site_of
 from beetools.extract.sources import matches
@@ -17,6 +16,7 @@ from beetools.mine.drafts import Draft, declared_names, exploded
 from beetools.mine.keys import key_of, url_keys
 from beetools.parse.page import Page
 from beetools.rules.model import Miner
+from beetools.shop.fields import DEEPEST_VALUE, has_value
 
 
 class MinedEntry(TypedDict, total=False):

@@ -2,16 +2,6 @@
 
 import time
 
-from beetools.core.cli import printable
-
-
-def shortened(text: str, longest: int) -> str:
-    """One printable line."""
-    if len(text) <= longest and text.isprintable() and "://" not in text:
-        return text.strip()
-    text = printable(" ".join(text[: 4 * longest].split()))
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
-
 
 def with_variant(name: str, variant: str | None) -> str:
     return f"{name} ({variant})" if variant else name

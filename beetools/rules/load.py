@@ -59,7 +59,7 @@ def _variables(root: Setting, given: dict[str, str]) -> Variables:
             setting.refuse('a variable\'s name is a letter followed by letters, digits, "_" or "-"')
         if not (isinstance(setting.value, str | int | float) or setting.value == []):
             setting.expected("text, a number, true or false")
-    used = {name for name in names_in(root.value) if not name.startswith("env.")}
+    used = {name for name in names_in(root.value) if not name.startswith(("env.", "url."))}
     for name in given.keys() - used:
         advice = unknown("variable", name, used).partition("; ")[2] if used else "they have no variables"
         root.refuse(f'-s {name}: the rules never use "${{{name}}}"; {advice}')

@@ -6,11 +6,7 @@ from beetools.rules.fields import read_each_source, read_fields
 from beetools.rules.model import Miner
 from beetools.rules.plugin_files import PLUGIN_KEYS, read_plugin
 from beetools.rules.setting import Readers, Setting, read_each
-
-AUTOMATIC_FIELDS = (
-    *("name", "price", "regular_price", "currency", "availability", "sku", "gtin", "mpn", "brand"),
-    *("description", "images", "breadcrumbs", "rating", "attributes", "variants"),
-)
+from beetools.shop.fields import STANDARD_FIELDS
 
 _READERS: Readers = {"each": read_each_source, "merge": Setting.flag, "auto": Setting.flag}
 MINER_KEYS = ("fields", "key", "explode", "watch", *_READERS, *PLUGIN_KEYS)
@@ -19,7 +15,7 @@ MINER_KEYS = ("fields", "key", "explode", "watch", *_READERS, *PLUGIN_KEYS)
 def read_miner(setting: Setting, context_names: Collection[str]) -> Miner:
     table = setting.table(MINER_KEYS)
     miner = Miner(**read_each(table, _READERS), plugin=read_plugin(table))
-    names = {"url", *context_names, *(AUTOMATIC_FIELDS if miner.auto else ())}
+    names = {"url", *context_names, *(STANDARD_FIELDS if miner.auto else ())}
     if "fields" in table:
         miner.fields = read_fields(table["fields"], names, in_row=bool(miner.each))
     _check_combination(setting, miner)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from beetools.core.records import Record
-from beetools.core.urls import LONGEST_URL, without_noise
+from beetools.core.urls import LONGEST_URL
 from beetools.rules.model import DEFAULT_FETCHER, ORIGINAL_BEE_FETCHER
 from beetools.rules.setting import Readers, Setting, read_each
+from beetools.shop.urls.spelling import without_noise
 
 TASK_KEYS = ("seekers", "miners", "fetcher", "revisit_interval", "priority")
 USERS_PREFIX = "x_"

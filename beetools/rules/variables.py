@@ -11,7 +11,7 @@ from beetools.core.urls import resolve
 from beetools.rules.spelling import unknown
 
 NAME = re.compile(r"[^\W\d][\w-]*")
-_REFERENCE = re.compile(rf"(?<!\\)\$\$\{{|\$\{{(?:((?:env\.)?{NAME.pattern})\}})?")
+_REFERENCE = re.compile(rf"(?<!\\)\$\$\{{|\$\{{(?:((?:env\.|url\.)?{NAME.pattern})\}})?")
 _LITERAL = "$${"
 _LONGEST_TEXT = 1_000_000
 
@@ -90,6 +90,8 @@ class Variables:
             position = found.end()
             if found[0] == _LITERAL:
                 filled += "${"
+            elif spelling is in_regex and (found[1] or "").startswith("url."):
+                filled += _url_pattern(found[1])
             elif found[1]:
                 value = self._text_of(found[1], env)
                 before_slash = text.startswith(("/", r"\/"), position) and not value.endswith("://")
@@ -140,6 +142,20 @@ class Variables:
         if "did you mean" in message:
             return message
         return f'the variable "{name}" has no value; give it one with -s {name}=VALUE, or under [vars]'
+
+
+def _url_pattern(name: str) -> str:
+    """The regex that a built-in variable stands for."""
+    from beetools.shop.urls import pagers, products, shapes
+
+    known = {
+        "url.product": products.PRODUCT_URL,
+        "url.paged": pagers.PAGED,
+        "url.script": shapes.SCRIPT_EXTENSION,
+    }
+    if name not in known:
+        raise ValueError(unknown("variable", name, known))
+    return known[name]
 
 
 def _is_url(default: Scalar) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from beetools.core.records import Record, request_variant
-from beetools.core.urls import origin_of, resolve, without_noise
+from beetools.core.urls import origin_of, resolve
+from beetools.shop.urls.spelling import without_noise
 
 _REMEMBERED = 8192
 _LONGEST_REMEMBERED = 400

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from beetools.core.problems import noting_problems, replace_problems
-from beetools.core.records import JOBS, Record, has_content, jobs_of
+from beetools.core.records import COUNTED, JOBS, Record, has_content, jobs_of
 from beetools.rules.model import Rules
 from beetools.rules.spelling import unknown
 from beetools.seek.fingerprint import fingerprint
@@ -108,7 +108,7 @@ class Seeking:
         if not (automatic := [name for name in names if name in self._automatic]):
             return
         outcome.signs = reading.read_signs(sources, tasks, anchors)
-        outcome.needs_no_miner = sources.offer.kind == "sitemap"
+        outcome.needs_no_miner = sources.defaults.kind == "sitemap"
         tasks += reading.list_pages(sources, automatic)
         if url := reading.own_version(sources):
             outcome.needs_no_miner = True
@@ -161,7 +161,7 @@ class Seeking:
         return {}
 
     def _plugin_targets(self, seeker: str, outcome: SeekResult) -> Targets:
-        from beetools.plugins.host import PluginFailed
+        from beetools.plugins.load import PluginFailed
 
         try:
             return outcome.sources.plugin_targets(self._plugins[seeker])
@@ -179,7 +179,7 @@ class Seeking:
             match.context = sources.context_for(rule)
             keys["context"] = with_context(keys.get("context", {}), match.context)
         if self._annotating and rule.next_page:
-            keys["pager"] = True
+            keys["pager"] = COUNTED
         if rule.url in _GUESSES:
             keys["optional"] = True
         plain = with_jobs(keys, self._rules)

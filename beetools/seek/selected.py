@@ -8,16 +8,16 @@ from urllib.parse import quote
 
 from lxml.etree import _Element
 
-from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.extract.sources import find, matches
 from beetools.extract.value_types import as_text
 from beetools.parse.page import Page
 from beetools.parse.text import visible_text
 from beetools.rules.model import SeekerRule, Source
+from beetools.seek.default_links import html_links, strings_in
 from beetools.seek.link import Link
-from beetools.seek.offered import html_links, strings_in
 from beetools.seek.paging import LastPage, by_step, next_request, to_cursor
+from beetools.shop.fields import has_value
 
 _LOOKS_LIKE_A_URL = re.compile(r"(?:https?:/)?/\S*", re.IGNORECASE)
 _ASCII = re.compile(r"[\x00-\x7f]+")

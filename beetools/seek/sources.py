@@ -14,13 +14,13 @@ from beetools.core.scope import Scope
 from beetools.core.urls import origin_of, site_of
 from beetools.parse.page import Page
 from beetools.rules.model import SeekerRule
+from beetools.seek.default_links import DefaultLinks, default_links, header_links
 from beetools.seek.link import Link, LinkResolver, Targets
-from beetools.seek.offered import OfferedLinks, header_links, offer_of
 from beetools.seek.tasks import inheritance, plugin_keys
 
 if TYPE_CHECKING:
     from beetools.plugins.host import PluginHost
-    from beetools.seek.signs.anchors import Anchors
+    from beetools.shop.anchors import Anchors
 
 MOST_LINKS = 200_000
 
@@ -42,24 +42,24 @@ class LinkSources:
         return Page.from_record(self.record)
 
     @cached_property
-    def offer(self) -> OfferedLinks:
+    def defaults(self) -> DefaultLinks:
         if self.record.get("platform_list"):
-            from beetools.seek.signs.platforms import listed_products
+            from beetools.seek.signs.platform_lists import listed_products
 
-            return OfferedLinks("JSON", listed_products(self.page))
-        return offer_of(self.page)
+            return DefaultLinks("JSON", listed_products(self.page))
+        return default_links(self.page)
 
     @property
     def is_html(self) -> bool:
-        return self.offer.kind == "HTML"
+        return self.defaults.kind == "HTML"
 
     @cached_property
     def all_targets(self) -> Targets:
         base = self.page.base_url if self.is_html else self.page.url
         in_header = [] if self.record.get("platform_list") else header_links(self.record.get("headers") or {})
-        if len(self.offer.links) > MOST_LINKS:
+        if len(self.defaults.links) > MOST_LINKS:
             self.page.cut = f"only the first {MOST_LINKS:,} of its links are followed"
-        targets = self._resolved(self.offer.links[:MOST_LINKS], base)
+        targets = self._resolved(self.defaults.links[:MOST_LINKS], base)
         return targets | self._resolved(in_header, self.page.url) if in_header else targets
 
     def targets(self, rule: SeekerRule) -> Targets:

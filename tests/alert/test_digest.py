@@ -10,8 +10,9 @@ from beetools.alert.digest import atom, entries
 from beetools.alert.digest.mail import as_html
 from beetools.alert.digest.text import as_text
 from beetools.present.markup import web_url
-from beetools.present.offers import name_of, offer_of, variants_of
 from beetools.present.wording import shown_price, shown_share
+from beetools.shop.fields import name_of
+from beetools.shop.offers import offer_of, offers_of
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
@@ -118,7 +119,7 @@ def test_stock_is_read_from_words_flags_and_counts():
 
 def test_variants_that_cannot_be_told_apart_are_left_out():
     variants = [{"name": "S", "sku": "K"}, {"name": "L", "sku": "K"}, {"name": "L", "sku": "K"}, "odd"]
-    assert [one.variant for one in variants_of({"variants": variants}).values()] == ["S"]
+    assert [one.variant for one in offers_of({"variants": variants}).values()] == [None, "S"]
 
 
 @pytest.mark.parametrize(

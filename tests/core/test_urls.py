@@ -6,7 +6,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from beetools.core.scope import Scope
-from beetools.core.urls import host_of, hostname_of, normalise, resolve, site_of
+from beetools.core.urls import host_of, hostname_of, resolve, site_of
+from beetools.shop.urls.spelling import normalise
 
 BASE = "https://www.shop.example/c/mugs?page=2"
 ASP_SESSION = f"/(S({'a1' * 12}))"

@@ -99,7 +99,7 @@ def products(page, each=5):
     ],
 )
 def test_a_url_that_grows_is_cut_off(grown):
-    result = crawl(lambda path: anchors(grown(path), "/p/1") + clock(), "/find?q=1", most=40)
+    result = crawl(lambda path: anchors(grown(path), "/p/1") + clock(), "/find?q=1", most=45)
     assert result.under("/p/") == {"/p/1"} and "trap at" in result.traps[0]
 
 

@@ -4,9 +4,9 @@ import re
 import pytest
 
 from beetools.core.errors import UsageError
-from beetools.core.urls import normalise
 from beetools.rules.load import load_rules
 from beetools.rules.model import Fetcher, Rules
+from beetools.shop.urls.spelling import normalise
 
 SHOP = r"""# Crème — a shop
 hosts = ["*.shop.example"]

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from beetools.mine.auto import FIELDS
 from beetools.rules.bundled import bundled_rules
 from beetools.rules.fetchers import FETCHER_KEYS
 from beetools.rules.fields import FIELD_KEYS, TYPES
@@ -11,6 +10,7 @@ from beetools.rules.load import TOP_KEYS, rules_from_text
 from beetools.rules.miners import MINER_KEYS
 from beetools.rules.seekers import SEEKER_KEYS
 from beetools.rules.tasks import SEED_KEYS
+from beetools.shop.fields import STANDARD_FIELDS
 from tests.manual import examples_in, man_page, terms_in
 from tests.shell import CHECKOUT
 
@@ -46,4 +46,4 @@ def test_the_manual_s_examples_are_good_rules(example):
 
 
 def test_the_manual_defines_the_automatic_miner_s_fields():
-    assert set(FIELDS) <= terms_in((CHECKOUT / "man/bee-mine.1.rst").read_text("utf-8"))
+    assert set(STANDARD_FIELDS) <= terms_in((CHECKOUT / "man/bee-mine.1.rst").read_text("utf-8"))

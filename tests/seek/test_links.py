@@ -4,8 +4,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from beetools.core.urls import normalise, resolve
+from beetools.core.urls import resolve
 from beetools.seek.link import Link, LinkResolver, url_of
+from beetools.shop.urls.spelling import normalise
 from tests.seek.seeking import SHOP, anchors, annotated, paths, tasks
 
 

@@ -139,6 +139,6 @@ def test_the_links_of_a_trap_do_not_pile_up_from_pass_to_pass(store, watching):
     store.extra["/"] = anchors("/all", "/a/a/a/")
     watch = watching()
     for visit in range(3):
-        store.extra["/a/a/a/"] = anchors(f"/a/a/a/a/{visit}")
+        store.extra["/a/a/a/"] = anchors(f"/a/a/a/a/?visit={visit}")
         watch.visit_shop()
-    assert watch.db.column("SELECT url FROM held_links") == [f"{store.url}/a/a/a/a/2"]
+    assert watch.db.column("SELECT url FROM held_links") == [f"{store.url}/a/a/a/a/?visit=2"]

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from beetools.alert.alerts import BELOW_TARGET, HEADINGS, PRICE_KINDS, TROUBLE, Alert
+from beetools.core.cli import shortened
 from beetools.present.health import OK
 from beetools.present.moves import counted_kind
-from beetools.present.wording import counted, shortened, shown_price, shown_share, with_variant
+from beetools.present.wording import counted, shown_price, shown_share, with_variant
 
 MOST_ENTRIES = 100
 RECOVERY = "Working again"

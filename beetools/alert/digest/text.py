@@ -10,7 +10,7 @@ from beetools.alert.digest.entries import (
     title_of,
     url_of,
 )
-from beetools.present.wording import shortened
+from beetools.core.cli import shortened
 
 _LONGEST_LINE = 1000
 

@@ -13,13 +13,14 @@ from beetools.author.search.locations import LocationKind, locations_in
 from beetools.author.search.targets import is_same
 from beetools.core import json_text
 from beetools.core.records import Record, page_url
-from beetools.core.urls import normalise, site_of
+from beetools.core.urls import site_of
 from beetools.db.database import Database
 from beetools.linkdb.query import catalogue
 from beetools.mine.drafts import declared_names, exploded, read_drafts
 from beetools.mine.keys import key_of
 from beetools.parse.text import folded
 from beetools.rules.model import Fields, Miner
+from beetools.shop.urls.spelling import normalise
 
 _MOST_ROWS = 60  # of one page
 _LONGEST_MARK = 200

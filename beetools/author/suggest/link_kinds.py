@@ -9,20 +9,17 @@ from urllib.parse import urlsplit
 
 from lxml.etree import _Element
 
-from beetools.mine.auto.address import is_home
 from beetools.mine.auto.dom import roles
 from beetools.parse.page import Page
 from beetools.rules.bundled import bundled_rules
 from beetools.rules.load import load_rules
 from beetools.rules.model import SeekerRule
-from beetools.seek.signs.anchors import Anchors
-from beetools.seek.signs.pagers import pager_links
-from beetools.seek.signs.tiles import Tiles
+from beetools.shop.anchors import Anchors
+from beetools.shop.pagers import pager_links
+from beetools.shop.tiles import Tiles
+from beetools.shop.urls.pagers import is_paged
+from beetools.shop.urls.products import is_home
 
-PAGE_IN_PATH = r"(?i)[/_-](?:page|paged|seite|pagina|strona|sayfa)[-_/=]?\d+(?:\.\w+)?/?$"
-_PAGE_PARAMETER = re.compile(
-    r"(?i)[?&](?:\w*page(?:d|_?n[ou]\w*)?|pagen_\d|pg|offset|start|seite|pagina|strona)=\d"
-)
 _LISTING = re.compile(
     r"""(?ix) [/?&=] (?: c | cat | [ck]ategor\w* | collections? | departments? | brands? | list(?:ing)?s?
         | product[-_]cat\w* | cpath ) [/=.]"""
@@ -71,7 +68,7 @@ class LinkClassifier:
             return LinkKind.UNWANTED
         if rule.priority == 3 and re.search(r"(?i)\.(?:xml|txt)\b", url):
             return LinkKind.SITEMAP
-        if _PAGE_PARAMETER.search(url) or re.search(PAGE_IN_PATH, url) or Sign.TURNS_A_PAGE in signs:
+        if is_paged(url) or Sign.TURNS_A_PAGE in signs:
             return LinkKind.PAGER
         if rule.priority == 2 and not _LISTING.search(url.rpartition("/product")[2]):
             return LinkKind.PRODUCT

@@ -9,8 +9,7 @@ from urllib.parse import unquote
 
 from beetools.author.suggest.link_kinds import LinkClassifier, LinkKind, Sign, names_a_listing, signs_on
 from beetools.core.records import Record, page_url
-from beetools.core.urls import locale_folder, normalise, pairs_of, site_of, token_parameters, without_noise
-from beetools.mine.auto.address import is_home
+from beetools.core.urls import pairs_of, site_of
 from beetools.mine.drafts import findings_on
 from beetools.parse.page import Page
 from beetools.rules.model import SeekerRule
@@ -18,6 +17,10 @@ from beetools.seek.link import LinkResolver
 from beetools.seek.media import is_unwanted_media
 from beetools.seek.signs.market import is_switch_path, market_signs
 from beetools.seek.sources import LinkSources
+from beetools.shop.urls.locales import locale_folder
+from beetools.shop.urls.products import is_home
+from beetools.shop.urls.sessions import token_parameters
+from beetools.shop.urls.spelling import normalise, without_noise
 
 UNKNOWN_ADDRESS = "http://saved.invalid/"  # stands in for that of a saved page
 _MOST_LINKS = 20_000

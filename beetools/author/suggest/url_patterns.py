@@ -9,21 +9,23 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from beetools.author.search.regexes import escaped, exactly
-from beetools.author.suggest.link_kinds import PAGE_IN_PATH
+from beetools.shop.urls.pagers import PAGE_IN_PATH
+from beetools.shop.urls.products import PRODUCT_FOLDER
+from beetools.shop.urls.shapes import SCRIPT, SCRIPT_EXTENSION
 
 ANY = "[^/?]+"
 _ROOT = "^https?://[^/]+"
 # Folders that a shop's software names, as against those named after its goods.
 _STRUCTURAL = re.compile(
-    r"""(?ix) [a-z]{1,2} (?:[-_][a-z]{2})? | produ[ck]t\w{0,2} (?:[-_](?:categor\w+|tag|detail\w*|page))?
-    | produits? | produtos? | prodott[oi] | items? | itm | artikel | goods | details? | [ck]atalog\w*
+    rf"""(?ix) [a-z]{{1,2}} (?:[-_][a-z]{{2}})? | {PRODUCT_FOLDER} | details? | [ck]atalog\w*
+    | produ[ck]t\w{{0,2}} [-_] (?:categor\w+|tag|detail\w*|page)
     | [ck]ategor\w+ | cat | collections? | departments? | brands? | shop | store | boutique | tienda
     | list(?:ing)?s? | browse | tags? | blogs? | news | pages? | polic\w+ | help | api | index\.php"""
 )
 _ROUTING = re.compile(
     r"(?i)route|controller|main_page|dispatch|view|act(?:ion)?|option|module|cl|type|do|page|post_type"
 )
-_EXTENSION = re.compile(r"(?i)\.(?:s?html?|php|aspx?|jsp|cfm|do|json|xml|txt)(?:\.gz)?$")
+_EXTENSION = re.compile(rf"(?i)(?:{SCRIPT_EXTENSION}|\.(?:s?html?|json|xml|txt))(?:\.gz)?$")
 # How a name may carry a number. The group is the mark that sets it off.
 _NUMBERED = (
     (r"([A-Za-z]{0,8}[-_]?)\d+", r"{}\d+"),
@@ -74,10 +76,10 @@ def _grouped(urls: Iterable[str], outline: Callable[[_Url], object]) -> list[lis
 
 
 def _is_script(url: _Url) -> bool:
-    """Then it is the query that names the page."""
+    """Is it the query that names the page?"""
     last = url.segments[-1] or "".join(url.segments[-2:])
     stem = _EXTENSION.sub("", last)
-    is_program = re.search(r"(?i)\.(?:php|aspx?|jsp|cfm|do)$", last) or _STRUCTURAL.fullmatch(stem)
+    is_program = SCRIPT.search(last) or _STRUCTURAL.fullmatch(stem)
     return bool(url.query and (is_program or stem in ("", "index")))
 
 
@@ -113,7 +115,7 @@ def _path(group: list[_Url], kept_folders: int) -> str:
             )
         else:
             is_kept = at > named or _is_script(group[0]) or bool(re.match(r"$|index\.", segment))
-        is_among_products = at > 0 and bool(re.fullmatch(r"(?i)products?|p|items?", segments[at - 1]))
+        is_among_products = at > 0 and bool(re.fullmatch(PRODUCT_FOLDER, segments[at - 1]))
         parts.append(exactly(segment) if is_kept else _shape(names, is_any_name_good=is_among_products))
     is_open = named > 0 and parts[0] == exactly(segments[0])
     return ("" if is_open else _ROOT) + "".join(f"/{each}" for each in parts)
@@ -151,9 +153,7 @@ def pager_patterns(urls: Iterable[str]) -> Iterator[str]:
 
 def _numbered_end(url: _Url) -> str:
     path = "/".join(["", *url.segments])
-    found = re.search(PAGE_IN_PATH, path) or (
-        not url.query and re.search(r"\W[A-Za-z]{0,8}\d+\D{0,6}$", path)
-    )
+    found = PAGE_IN_PATH.search(path) or (not url.query and re.search(r"\W[A-Za-z]{0,8}\d+\D{0,6}$", path))
     if not found:
         return "" if url.query else _ROOT + exactly(path)
     return escaped(found[0])

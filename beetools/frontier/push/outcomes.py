@@ -1,11 +1,11 @@
 """Settles a page's own task: done, failed, or to be tried again."""
 
 from beetools.core import json_text
-from beetools.core.products import watched_values
 from beetools.core.records import Record, is_missing, is_refused, jobs_of, read_interval, validators_of
 from beetools.frontier import pacing, revisits
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import DONE, FAILED, PENDING, SPARED, WAITING, Task
+from beetools.shop.fields import watched_values
 
 _MOST_ATTEMPTS = 100  # whatever a stage asks for
 _REFUSING_STATUSES = (401, 403, 429, 430, 451)

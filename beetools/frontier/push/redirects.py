@@ -2,10 +2,11 @@
 
 from beetools.core import json_text
 from beetools.core.records import Record, request_variant
-from beetools.core.urls import LONGEST_URL, normalise
+from beetools.core.urls import LONGEST_URL
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import FAILED, PENDING, REACHED, Task
 from beetools.frontier.specs import covers, new_task, with_jobs_of_both
+from beetools.shop.urls.spelling import normalise
 
 
 def target_of(page: Record) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from beetools.core import json_text
 from beetools.core.errors import BadRecord
 from beetools.core.records import Record, is_page, page_url
-from beetools.core.urls import LONGEST_URL, host_of, normalise, site_of
+from beetools.core.urls import LONGEST_URL, host_of, site_of
 from beetools.db.queue_facts import open_among
 from beetools.frontier.leases import leased_ids
 from beetools.frontier.linking import add_links
@@ -21,6 +21,7 @@ from beetools.frontier.site.facts import SiteFacts
 from beetools.frontier.specs import identity_of, new_task, queueable
 from beetools.frontier.traps.screening import screen
 from beetools.frontier.traps.storage import StoredSignatures
+from beetools.shop.urls.spelling import normalise
 
 _WHAT_A_LINK_ASKS = (
     *("url", "method", "form", "json_body"),

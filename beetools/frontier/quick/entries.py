@@ -8,7 +8,7 @@ from beetools.core.urls import host_of
 from beetools.db.database import chunks
 from beetools.db.table import Table
 from beetools.frontier.queue import Queue
-from beetools.frontier.quick.offers import UNPRICED, offer_of
+from beetools.frontier.quick.digests import UNPRICED, offer_digest_of
 from beetools.frontier.quick.trust import LISTING, PLATFORM, SITEMAP, Check, Trust
 from beetools.frontier.rows import FAILED, PENDING, POSTPONED, REACHED, SPARED, Task
 from beetools.frontier.site.facts import SiteFacts, name_for
@@ -67,7 +67,7 @@ class Entries:
         elif page.get("skip") or page.get("second_look") or (page.get("error") and not is_missing(page)):
             return
         else:
-            self._note_offer(task, offer_of(page))
+            self._note_offer(task, offer_digest_of(page))
             if task.offer is None and not is_first and (known := self._facts.get(name)):
                 self._facts.put(name, [known[0], False])
         if task.offer:

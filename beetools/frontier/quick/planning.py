@@ -13,12 +13,12 @@ from beetools.db.history_facts import product_pages_among, urls_in_doubt
 from beetools.db.queue_facts import open_sites
 from beetools.frontier import revisits
 from beetools.frontier.queue import Queue
+from beetools.frontier.quick.digests import PLAIN, UNPRICED
 from beetools.frontier.quick.entries import wake
-from beetools.frontier.quick.offers import PLAIN, UNPRICED
 from beetools.frontier.quick.trust import SITEMAP, Trust
 from beetools.frontier.rows import PENDING, SPARED
 from beetools.frontier.site.facts import SiteFacts
-from beetools.frontier.site.shapes import shape_of
+from beetools.shop.urls.shapes import shape_of
 
 _DAY = 86400
 _PAGES_FOR_A_LISTING = 5  # what one more listing counts as, beside its pages

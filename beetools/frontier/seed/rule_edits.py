@@ -5,12 +5,12 @@ import re
 
 from beetools.core import json_text
 from beetools.core.records import JOBS, Record, jobs_of
-from beetools.core.urls import normalise
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import Task
 from beetools.frontier.site.held import HELD_LINKS, TRAP
 from beetools.frontier.upkeep import for_each_chunk
 from beetools.rules.model import Rules, Seeker, SeekerRule
+from beetools.shop.urls.spelling import normalise
 
 log = logging.getLogger(__name__)
 

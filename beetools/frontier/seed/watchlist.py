@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 
 from beetools.core import json_text
-from beetools.core.products import STANDARD_FIELDS
 from beetools.core.records import Record, read_interval
 from beetools.core.urls import host_of
 from beetools.db.database import CHUNK, chunks
@@ -13,6 +12,7 @@ from beetools.frontier.queue import Queue
 from beetools.frontier.rows import FAILED, PENDING, REACHED, UNVISITED_STATES, Task
 from beetools.frontier.specs import identity_of, new_task, spec_of
 from beetools.rules.model import Rules
+from beetools.shop.fields import STANDARD_FIELDS
 
 
 def as_watched(seed: Record, rules: Rules) -> Record:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from beetools.core.records import Record
-from beetools.core.urls import host_of, locale_folder
+from beetools.core.urls import host_of
 from beetools.db.queue_facts import OPEN_STATES
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import SPARED, Task
@@ -13,7 +13,8 @@ from beetools.frontier.site.doubts import PRODUCT_PRIORITY, Doubt
 from beetools.frontier.site.facts import SiteFacts
 from beetools.frontier.site.held import ALIAS, MARKET, PAGE, VIEW, HeldLinks, class_of
 from beetools.frontier.site.market import Market
-from beetools.frontier.site.shapes import shape_of
+from beetools.shop.urls.locales import locale_folder
+from beetools.shop.urls.shapes import shape_of
 
 Doubting = Callable[[Record], Doubt | None]
 

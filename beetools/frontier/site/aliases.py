@@ -7,9 +7,10 @@ those have one *identity*, and the first of them stands for the rest. One counte
 import re
 from collections.abc import Callable, Iterable
 
-from beetools.core.urls import locale_folder, origin_of, pairs_of
+from beetools.core.urls import address_of, name_of, origin_of, pairs_of
 from beetools.frontier.site.facts import SiteFacts, name_for
-from beetools.frontier.site.shapes import address_of, is_script, name_of, path_shape, segments_of
+from beetools.shop.urls.locales import locale_folder
+from beetools.shop.urls.shapes import is_script, path_shape, segments_of
 
 FOLDERS = "/"  # stands among the names of parameters
 _MOST_RULES = 50

@@ -9,17 +9,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from beetools.core.records import Record, page_url
-from beetools.core.urls import pairs_of
+from beetools.core.urls import address_of, name_of, pairs_of, with_pairs
 from beetools.frontier.site.held import SATELLITE, VIEW, class_of
-from beetools.frontier.site.shapes import (
-    address_of,
-    is_script,
-    name_of,
-    query_shape,
-    segments_of,
-    shape_of,
-    with_pairs,
-)
+from beetools.shop.urls.shapes import is_script, query_shape, segments_of, shape_of
 
 PRODUCT_PRIORITY = 2  # that of a URL which names a product
 _NUMBER = re.compile(r"\d+")

@@ -1,9 +1,9 @@
 """Keeps a crawl in the language and the currency that its seeds gave it."""
 
 from beetools.core.records import Record, page_url
-from beetools.core.urls import locale_folder, origin_of, pairs_of
+from beetools.core.urls import name_of, origin_of, pairs_of, with_pairs
 from beetools.frontier.site.facts import SiteFacts
-from beetools.frontier.site.shapes import name_of, with_pairs
+from beetools.shop.urls.locales import locale_folder
 
 
 class Market:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from beetools.core.records import Record
-from beetools.core.urls import locale_folder
 from beetools.db.database import CHUNK
 from beetools.frontier.queue import Queue
 from beetools.frontier.quick.entries import Entries
@@ -11,6 +10,7 @@ from beetools.frontier.rows import DONE, FAILED, LEASED, PENDING, SPARED, Task
 from beetools.frontier.site.admission import Admission, is_live
 from beetools.frontier.site.sessions import Sessions
 from beetools.frontier.specs import as_record
+from beetools.shop.urls.locales import locale_folder
 
 
 class Review:

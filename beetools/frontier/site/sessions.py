@@ -3,9 +3,9 @@
 from zlib import crc32
 
 from beetools.core.records import Record
-from beetools.core.urls import pairs_of, token_parameters, tokens_of
+from beetools.core.urls import pairs_of, with_pairs, without_params
 from beetools.frontier.site.facts import SiteFacts
-from beetools.frontier.site.shapes import with_pairs, without_params
+from beetools.shop.urls.sessions import token_parameters, tokens_of
 
 _MOST_SUSPECTS = 20
 _SAMPLE = 20

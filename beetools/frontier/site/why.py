@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from beetools.core import json_text
 from beetools.core.durations import timestamp
 from beetools.core.errors import UsageError
-from beetools.core.urls import locale_folder, normalise, site_of
+from beetools.core.urls import site_of
 from beetools.db.database import Database
 from beetools.db.queue_facts import OPEN_STATES
 from beetools.frontier.passes import latest_pass
@@ -16,6 +16,8 @@ from beetools.frontier.site.market import Market
 from beetools.frontier.site.sessions import Sessions
 from beetools.rules.load import load_rules
 from beetools.rules.model import Rules, SeekerRule
+from beetools.shop.urls.locales import locale_folder
+from beetools.shop.urls.spelling import normalise
 
 _PRODUCTS_SHOWN = 10
 _KEPT_OUT = {"robots": "kept out by robots.txt", "off_site": "kept out by scope"}

@@ -70,6 +70,14 @@ class TrapMemory:
         self._seen.put(digest, first, count + 1)
         return first, count + 1
 
+    def rank(self, group: str, item: str) -> int:
+        """The item's place, from 1, in the order in which the group's items were first met."""
+        digest = json_text.digest([group, item])
+        if not (saved := self._seen.get(digest)):
+            saved = "", self.count(group)[1]
+            self._seen.put(digest, *saved)
+        return saved[1]
+
     def count_near(
         self, signature: object, text: TextFingerprint, family: PageFamily | None, leeway: int
     ) -> int:

@@ -5,9 +5,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from beetools.core.records import Record
-from beetools.core.urls import is_token
+from beetools.core.urls import address_of
+from beetools.shop.urls.pagers import moved_number
+from beetools.shop.urls.sessions import is_token
 
 MOST_REPEATS = 3
 MOST_SEGMENTS = 20
@@ -15,23 +18,37 @@ MOST_PARAMETERS = 30
 MOST_VALUES = 10
 MOST_ADDITIONS = 12
 
+_OF_A_PATH = ("a path that repeats itself", f"over {MOST_SEGMENTS} folders")
 _NEARBY = 10
 _LARGEST_STEP = 1000
 _MOST_FRESH_TOKENS = 3
 _NUMBER = re.compile(r"([0-9]{1,18})")
 
 
-def growth(page_url: str, url: str) -> str | None:
-    """What the link has too much of. A link that merely is long, from a page that is not, has not grown."""
+class Growth(NamedTuple):
+    """What a link has too much of."""
+
+    reason: str
+    may_be_real: bool = False  # it names a folder that its page's URL lacks, as a deeper category would
+    is_extreme: bool = False  # it has twice the limit
+
+
+def growth(page_url: str, url: str) -> Growth | None:
+    """How a link outgrows its page's URL. One that is merely long, from a page that is not, has not grown."""
     if len(url) <= len(page_url):
         return None
     if _adds_once_more(page_url, url):
-        return "the same text added again and again"
+        return Growth("the same text added again and again")
     crowded = _crowded(page_url)
     measures = _measures(url) if crowded else []
-    return next(
-        (reason for size, most, reason in measures if size > max(most, crowded.get(reason, size))), None
-    )
+    excess = [
+        (size, most, reason) for size, most, reason in measures if size > max(most, crowded.get(reason, size))
+    ]
+    if not excess:
+        return None
+    has_new_name = not set(address_of(url).split("/")[3:]) <= {"", *address_of(page_url).split("/")}
+    may_be_real = has_new_name and all(reason in _OF_A_PATH for *_, reason in excess)
+    return Growth(excess[0][2], may_be_real, any(size > 2 * most for size, most, _ in excess))
 
 
 @functools.lru_cache(maxsize=1)
@@ -75,8 +92,8 @@ def _measures(url: str) -> list[tuple[int, int, str]]:
         if not item.isdigit()
     ]
     return [
-        (_commonest(names), MOST_REPEATS, "a path that repeats itself"),
-        (len(segments), MOST_SEGMENTS, f"over {MOST_SEGMENTS} folders"),
+        (_commonest(names), MOST_REPEATS, _OF_A_PATH[0]),
+        (len(segments), MOST_SEGMENTS, _OF_A_PATH[1]),
         (max(_commonest(pairs), _commonest(values)), MOST_REPEATS, "a query that repeats itself"),
         (
             _commonest([_split(pair)[0] for pair in pairs]),
@@ -99,13 +116,9 @@ def _split(pair: str) -> tuple[str, str]:
 
 def _is_nearby(ours: str, theirs: str) -> bool:
     """Do the texts differ in one number only, and by a few pages? An offset moves in steps: 48, 72, 96."""
-    our_parts, their_parts = _NUMBER.split(ours), _NUMBER.split(theirs)
-    if our_parts[::2] != their_parts[::2]:
+    if not (moved := moved_number(ours, theirs)):
         return False
-    moves = [(int(a), int(b)) for a, b in zip(our_parts[1::2], their_parts[1::2], strict=True) if a != b]
-    if len(moves) != 1:
-        return False
-    a, b = moves[0]
+    a, b = moved
     step = max(math.gcd(a, b), math.gcd(a - 1, b - 1))
     return abs(a - b) <= min(_LARGEST_STEP, _NEARBY * (step if step >= 4 else 1))
 
@@ -119,7 +132,7 @@ class PagerLinks:
         self._stem = _NUMBER.split(self._address[8:].partition("/")[2], maxsplit=1)[0].rpartition("/")[0]
         self._links = [link for link in links if self._is_sibling(link["url"].partition("?")[0])]
         self.urls = {link["url"] for link in self._links}
-        self.moved = {url for url in self.urls if url.partition("?")[0] != self._address}
+        self._has_moved = any(address_of(url) != self._address for url in self.urls)
 
     def _is_sibling(self, address: str) -> bool:
         if address == self._address:
@@ -152,7 +165,7 @@ class PagerLinks:
         else:
             offered |= fresh
         offered |= {(name, value) for name, value in self._pairs if name not in moving}
-        address = _NUMBER.sub("#", self._address) if self.moved else self._address
+        address = _NUMBER.sub("#", self._address) if self._has_moved else self._address
         return [address, *sorted(f"{name}={value}" for name, value in offered)]
 
     def _linked_pairs(self) -> set[tuple[str, bool]]:

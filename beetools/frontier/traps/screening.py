@@ -10,19 +10,17 @@ from typing import Any
 
 from beetools.core import json_text
 from beetools.core.records import Record, jobs_of, page_url, request_variant
-from beetools.frontier.traps.canonical import CanonicalUrls
 from beetools.frontier.traps.memory import SignatureStore, TextFingerprint, TrapMemory
+from beetools.frontier.traps.plain_urls import PlainUrls
 from beetools.frontier.traps.relations import PagerLinks, descent, growth, relative_form
-
-__all__ = ["Screening", "SignatureStore", "screen"]
 
 MOST_DUPLICATES = 20
 MOST_COPIES = 50
 MOST_LOOK_ALIKES = 1000
+MOST_DEEP_PAGES = 1000
 
 _LONG_FAMILY = 100
 _CLOCK_AND_PAGE_NUMBER = 16  # shingles
-_FEWEST_TELLING_SHINGLES = 20
 _LONGEST_PRODUCT_VALUE = 200
 
 
@@ -33,30 +31,40 @@ class Screening:
     links: list[Record] = field(default_factory=list)  # those to queue
     trap: str | None = None  # a line for stderr, when something was cut
     is_surplus: bool = False  # a later pass need not revisit the page unless it is linked
+    unproven: set[str] = field(default_factory=set)  # URLs that were cut although they may be real
 
 
 def screen(page: Record, seen: SignatureStore) -> Screening:
     links = [link for link in page.get("links") or () if isinstance(link.get("url"), str)]
     text = TextFingerprint.read(page.get("fingerprint"))
-    screening = _Comparison(page, links, text, seen).screen() if text and links else None
-    return screening or _without_growing_links(page_url(page), links)
+    screening = _LookAlikes(page, links, text, seen).screen() if text and links else None
+    return screening or _without_growing_links(page_url(page), links, TrapMemory(seen))
 
 
 def _leads_on(link: Record) -> bool:
     return jobs_of(link, "seekers") != []
 
 
-def _without_growing_links(url: str, links: list[Record]) -> Screening:
+def _without_growing_links(url: str, links: list[Record], memory: TrapMemory) -> Screening:
+    """Cuts the links that outgrow their page. Those that may be deep categories go on, up to a limit."""
     screening = Screening()
     for link in links:
-        if _leads_on(link) and (reason := growth(url, link["url"])):
-            screening.trap = f"trap at {url}: links with {reason} are not followed"
-        else:
+        found = growth(url, link["url"]) if _leads_on(link) else None
+        is_allowed = found and found.may_be_real and not found.is_extreme
+        if not found or (is_allowed and _is_within_limit(link["url"], memory)):
             screening.links.append(link)
+            continue
+        screening.trap = f"trap at {url}: links with {found.reason} are not followed"
+        screening.unproven.update([link["url"]] * found.may_be_real)
     return screening
 
 
-class _Comparison:
+def _is_within_limit(url: str, memory: TrapMemory) -> bool:
+    """Is it among the first deep URLs of the pass? Each counts once, however many pages link to it."""
+    return memory.rank("deep", url) <= MOST_DEEP_PAGES
+
+
+class _LookAlikes:
     """Compares one page with those before it."""
 
     def __init__(
@@ -64,15 +72,15 @@ class _Comparison:
     ) -> None:
         self._page, self._links, self._text, self._memory = page, links, text, TrapMemory(seen)
         self._url = page_url(page)
-        self._canonical = CanonicalUrls(self._url, [link["url"] for link in links])
+        self._urls = PlainUrls(self._url, [link["url"] for link in links])
         self._products = [self._signature(product) for product in page.get("products") or ()]
 
     def screen(self) -> Screening | None:
-        return self._as_alias() or self._as_duplicate() or self._as_path_loop() or self._as_copy()
+        return self._as_alias() or self._as_duplicate() or self._as_path_loop()
 
     def _as_alias(self) -> Screening | None:
         """The same page under another scheme, with or without "www.", or in another session."""
-        plain = self._canonical.plain
+        plain = self._urls.plain
         links = sorted(_described(link, plain(link["url"])) for link in self._links)
         signature = ["alias", plain(self._url), request_variant(self._page), links, self._products]
         first, count = self._memory.count(signature, f"{self._text}|{self._url}")
@@ -93,7 +101,7 @@ class _Comparison:
             return link["url"] in pager.urls and _leads_on(link)
 
         outward = {
-            _described(link, self._canonical.without_place(link["url"]))
+            _described(link, self._urls.without_place(link["url"]))
             for link in self._links
             if not is_onward(link)
         }
@@ -135,21 +143,6 @@ class _Comparison:
             "its relative links lead to the same page in ever deeper folders, so they are not followed",
         )
 
-    def _as_copy(self) -> Screening | None:
-        """The very same text and relative links under one folder after another."""
-        if self._memory.count(["text", self._text.hash])[1] == 1:
-            return None
-        most = MOST_COPIES if self._text.shingles >= _FEWEST_TELLING_SHINGLES else MOST_LOOK_ALIKES
-        if self._memory.count(["copy", self._text.hash, self._relative_links(), self._products])[1] <= most:
-            return None
-        pager = PagerLinks(self._url, self._links)
-
-        def spreads(link: Record) -> bool:
-            is_beside = link["url"] in pager.moved or "±" in relative_form(self._url, link["url"])
-            return _leads_on(link) and (is_beside or bool(descent(self._url, link["url"])))
-
-        return self._cut(spreads, f"the same page is in over {most} folders, so no further ones are visited")
-
     def _relative_links(self) -> list[str]:
         return sorted(_described(link, relative_form(self._url, link["url"])) for link in self._links)
 
@@ -157,16 +150,13 @@ class _Comparison:
         kept = [link for link in self._links if not is_cut(link)]
         if len(kept) == len(self._links):
             return None
-        return Screening(
-            _without_growing_links(self._url, kept).links, f"trap at {self._url}: {reason}", True
-        )
+        rest = _without_growing_links(self._url, kept, self._memory)
+        return Screening(rest.links, f"trap at {self._url}: {reason}", True, rest.unproven)
 
     def _signature(self, product: Record) -> dict[str, Any]:
         """Without the page's own URL, and without long texts, which the sketch compares more kindly."""
         return {
-            name: self._canonical.plain(value)
-            if isinstance(value, str) and value.startswith("http")
-            else value
+            name: self._urls.plain(value) if isinstance(value, str) and value.startswith("http") else value
             for name, value in product.items()
             if not name.startswith("_")
             and value not in (self._url, self._page["url"])

@@ -7,7 +7,7 @@ from beetools.core.errors import UsageError
 from beetools.core.records import Record
 from beetools.db.database import Database
 from beetools.linkdb.query import changes
-from beetools.present.offers import field_names
+from beetools.shop.fields import field_names
 
 CHANGE_COLUMNS = ("at", "site", "key", "name", "variant", "change", "field", "old", "new", "currency", "url")
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from beetools.core import json_text
 from beetools.core.records import Record
-from beetools.core.urls import resolve, site_of, without_noise
+from beetools.core.urls import resolve, site_of
 from beetools.db.database import Database
 from beetools.linkdb.query import changes
-from beetools.present.offers import variant_records
+from beetools.shop.urls.spelling import without_noise
+from beetools.shop.variants import variant_records
 
 
 def history(db: Database, name: str) -> Iterator[Record]:

@@ -12,8 +12,10 @@ from beetools.core.records import Record
 from beetools.db.database import Database, Row, iso
 from beetools.linkdb.export.products import by_product
 from beetools.parse.values.prices import read_decimal
-from beetools.present.offers import currency_of, field_names, variant_records
 from beetools.present.views import passes_by_site, seconds
+from beetools.shop.fields import field_names
+from beetools.shop.offers import currency_of
+from beetools.shop.variants import variant_name, variant_records
 
 PRICE_COLUMNS = ("day", "site", "key", "name", "variant", "price", "currency", "availability")
 
@@ -76,7 +78,7 @@ def _offers(product: Record) -> Iterator[Record]:
             "site": product["_site"],
             "key": product["_key"],
             "name": product.get(fields.name),
-            "variant": (variants and (values.get(own.name) or values.get("sku"))) or values.get("variant"),
+            "variant": (variants and variant_name(values)) or values.get("variant"),
             "price": read_decimal(product.get(fields.price)) if price is None else price,
             "currency": currency_of(product) or None,
             "availability": values.get(own.stock),

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from functools import lru_cache
 
-from beetools.core.urls import normalise
 from beetools.db.database import Database, chunks
 from beetools.db.queue_facts import unlinked_among
 from beetools.linkdb.judge import listings
@@ -30,6 +29,7 @@ from beetools.linkdb.rows import (
     Site,
     mined_in,
 )
+from beetools.shop.urls.spelling import normalise
 
 _UNCLEAR = f"WHERE site = ? AND round = ? AND content = '{UNCLEAR}' AND error IS NULL"
 

@@ -4,14 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from beetools.core import json_text
-from beetools.core.products import has_value, watched_values
 from beetools.core.records import Record
 from beetools.linkdb.judge import noise
 from beetools.linkdb.judge.evidence import Observation
 from beetools.linkdb.judge.variants import variant_changes, without_choice
 from beetools.linkdb.rows import OLD_PRICE_GONE, SAME_PAGE, Entry
-
-OFFER_FIELDS = ("price", "regular_price", "currency", "availability")
+from beetools.shop.fields import OFFER_FIELDS, has_value, watched_values
 
 
 @dataclass

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from beetools.core import json_text
-from beetools.core.products import has_value, own_values
 from beetools.core.records import Record
 from beetools.db.database import Database, chunks
 from beetools.db.queue_facts import still_visited
@@ -22,6 +21,7 @@ from beetools.linkdb.rows import (
     Site,
     mined_in,
 )
+from beetools.shop.fields import has_value, own_values
 
 Identity = tuple[str, str]
 

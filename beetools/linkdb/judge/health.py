@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from beetools.core.records import Record
+from beetools.shop.fields import FORMER_PRICES
 
 USUALLY_FILLED = 0.8
 ALARMING_DROP = 0.3
@@ -14,7 +15,6 @@ ALWAYS_FILLED = 0.95
 SMALLEST_PROFILE = 10
 
 _ANY_PRODUCT = ""  # counted like a field, by the page
-_ENDS_WITH_A_SALE = "regular_price"
 
 
 @dataclass
@@ -130,7 +130,7 @@ def _compare(
     rows = now["rows"] or baseline["rows"] * pages.is_unclear
     for name, count in baseline["filled"].items() if rows else ():
         has_left_the_rules = pages.is_edited and now["filled"] and name not in now["filled"]
-        if not (has_left_the_rules or (name == _ENDS_WITH_A_SALE and baseline.get("auto"))):
+        if not (has_left_the_rules or (name in FORMER_PRICES and baseline.get("auto"))):
             fills[miner, name].add((count, baseline["rows"]), (now["filled"].get(name, 0), rows), pages)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from beetools.core import json_text
+from beetools.parse.values.currencies import has_sign
 
 _IMAGE_FIELD = re.compile(r"image|img|photo|picture|thumb|gallery|bild|foto", re.IGNORECASE)
 _IMAGE_PATH = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?|heic|jxl)$", re.IGNORECASE)
@@ -18,7 +19,6 @@ _TOKEN_PARAMETER = re.compile(
 
 _NUMBER = re.compile(r"(\d+(?:[.,'\u00a0\u202f ]\d{3}(?!\d))*(?:[.,]\d+)?)")
 _HAS_DECIMALS = re.compile(r"[.,](?:\d{1,2}|\d{4,})$")
-_CURRENCY = re.compile(r"[€$£¥₹₽%]|\b(?:[A-Z]{3}|kr|zł|Kč)\b")
 _WORD = re.compile(r"[^\W\d_]+")
 # A number in these is what the user watches.
 _NO_COUNTER = re.compile(r"price|stock|availab|^(?:name|title|sku|gtin|mpn|variants)$", re.IGNORECASE)
@@ -84,7 +84,8 @@ def _moved_in_text(field: str, old: list[str], new: list[str]) -> Iterator[str]:
     for place in range(1, len(old), 2):
         if old[place] != new[place]:
             before, after = old[place - 1][-40:], old[place + 1][:40]
-            is_money = _CURRENCY.search(f"{before[-4:]} {after[:4]}") or _HAS_DECIMALS.search(old[place])
+            beside = " ".join([*before.split()[-1:], "1", *after.split()[:1]])
+            is_money = has_sign(beside) or "%" in beside or _HAS_DECIMALS.search(old[place])
             # The word before may end each product's own text, so it counts only where none follows.
             word = _WORD.findall(after)[:1] or _WORD.findall(before)[-1:]
             is_address = before.startswith("http") or "/" in before[-1:]

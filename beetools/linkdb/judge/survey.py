@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from beetools.core import json_text
-from beetools.core.products import has_value, own_values
 from beetools.core.records import Record
 from beetools.db.database import Database, chunks
 from beetools.linkdb.judge import noise
 from beetools.linkdb.judge.differences import Habits
 from beetools.linkdb.judge.evidence import best_of, entries_of, evidence_of
 from beetools.linkdb.rows import LISTED, OLD_PRICE_GONE, PRODUCT, SAME_PAGE, SEEN, Site
+from beetools.shop.fields import has_value, own_values
 
 SMALLEST_COUNTER = 3
 SMALLEST_CURRENCY_SWITCH = 5

@@ -1,32 +1,27 @@
 """Compares two lists of variants, one variant at a time."""
 
-from collections import Counter
-from collections.abc import Callable
 from typing import Any
 
-from beetools.core.products import has_value
 from beetools.core.records import Record
 from beetools.linkdb.judge.noise import comparable
+from beetools.shop.fields import FORMER_PRICES, has_value
+from beetools.shop.variants import paired
 
 # The product's fields that change when a page shows another variant first, and those that reveal it.
-_FOLLOW_THE_CHOICE = ("name", "images", "gtin", "mpn", "regular_price")
+_FOLLOW_THE_CHOICE = ("name", "images", "gtin", "mpn", *FORMER_PRICES)
 _NAME_THE_CHOICE = ("sku", "price")
-
-_IDENTITIES: tuple[Callable[[Record], object], ...] = (
-    lambda variant: str((variant.get("sku"), variant.get("name"))),
-    lambda variant: variant.get("sku") and str(variant["sku"]),
-    lambda variant: variant.get("name") and str(variant["name"]),
-)
 
 
 def variant_changes(old: Any, new: Any) -> list[Record]:
     """An item for each variant that is new, changed or gone."""
-    pairs, gone, added = _paired(_variants_in(old), _variants_in(new))
-    changes = [_change("changed", after, _fields(before, after)) for before, after in pairs]
+    before, after = _variants_in(old), _variants_in(new)
+    pairs = paired(before, after)
+    changes = [_change("changed", after[now], _fields(before[was], after[now])) for was, now in pairs.items()]
+    kept = set(pairs.values())
     return [
         *(change for change in changes if change["fields"]),
-        *(_change("new", variant, {}) for variant in added),
-        *(_change("gone", variant, {}) for variant in gone),
+        *(_change("new", variant, {}) for at, variant in enumerate(after) if at not in kept),
+        *(_change("gone", variant, {}) for at, variant in enumerate(before) if at not in pairs),
     ]
 
 
@@ -50,31 +45,9 @@ def _named(variants: list[Record]) -> set[str]:
 
 
 def _variants_in(value: Any) -> list[Record]:
-    """A variant that is a bare text, like "XL", has that as its name."""
+    """The variants in a field. One that is a bare text, like "XL", has that as its name."""
     items = value if isinstance(value, list) else []
     return [item if isinstance(item, dict) else {"name": item} for item in items]
-
-
-def _paired(
-    old: list[Record], new: list[Record]
-) -> tuple[list[tuple[Record, Record]], list[Record], list[Record]]:
-    """The pairs that are one variant, and the old and the new ones that have no partner."""
-    pairs = []
-    for identity in (lambda variant: str(comparable("", variant)), *_IDENTITIES):
-        uses = Counter(map(identity, old)) + Counter(map(identity, new))
-        waiting: dict[object, list[Record]] = {}
-        for variant in old:
-            waiting.setdefault(identity(variant), []).append(variant)
-        unpaired = []
-        for variant in new:
-            name = identity(variant)
-            # Variants that share one SKU are not told apart by it.
-            if name and waiting.get(name) and (uses[name] == 2 or identity not in _IDENTITIES[1:]):
-                pairs.append((waiting[name].pop(0), variant))
-            else:
-                unpaired.append(variant)
-        old, new = [variant for rest in waiting.values() for variant in rest], unpaired
-    return pairs, old, new
 
 
 def _fields(old: Record, new: Record) -> Record:

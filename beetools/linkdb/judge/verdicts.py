@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from beetools.core import json_text
-from beetools.core.products import has_value, own_values
 from beetools.core.records import Record
 from beetools.linkdb.judge.differences import Differences, Habits, differences
 from beetools.linkdb.judge.evidence import Observation, ProductEvidence, best_of, entry_from
@@ -23,6 +22,7 @@ from beetools.linkdb.rows import (
     Entry,
     Sighting,
 )
+from beetools.shop.fields import has_value, own_values
 
 
 @dataclass

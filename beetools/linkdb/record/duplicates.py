@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 
 from beetools.core import json_text
-from beetools.core.products import own_values
 from beetools.core.records import Record, page_url
 from beetools.db.database import Database
 from beetools.linkdb.rows import SEEN, Sighting, storable_key
+from beetools.shop.fields import own_values
 
 _DIGITS = re.compile(r"\d+")
 _DEPEND_ON_THE_WAY_THERE = ("breadcrumbs", "rating")

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 
 from beetools.core import json_text
-from beetools.core.products import has_value, own_values
 from beetools.core.records import Record, page_url
 from beetools.core.urls import site_of
 from beetools.linkdb.rows import storable_key
+from beetools.shop.fields import has_value, own_values
 
 Name = tuple[str, str, str]  # site, key and miner
 

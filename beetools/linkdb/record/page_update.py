@@ -3,7 +3,6 @@
 from beetools import __version__
 from beetools.core import json_text
 from beetools.core.durations import read_timestamp
-from beetools.core.products import has_value
 from beetools.core.records import Record, is_missing, jobs_of, page_url, request_variant, validators_of
 from beetools.core.urls import site_of
 from beetools.linkdb import page_links
@@ -31,6 +30,7 @@ from beetools.linkdb.rows import (
     storable,
     storable_key,
 )
+from beetools.shop.fields import has_value
 
 _LONGEST_MESSAGE = 300
 _LONGEST_PROBLEM, _MOST_PROBLEMS = 1000, 20

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from typing import Any
 
 from beetools.core.durations import read_timestamp
-from beetools.core.products import DEEPEST_VALUE
 from beetools.core.record_keys import keys_of
 from beetools.core.records import Record, page_url
 from beetools.core.urls import site_of
@@ -27,6 +26,7 @@ from beetools.linkdb.rows import (
     storable_key,
 )
 from beetools.linkdb.snapshots import save_sightings
+from beetools.shop.fields import DEEPEST_VALUE
 
 _REPLACED = keys_of("linkdb") | {"body"}
 

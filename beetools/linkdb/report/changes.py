@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from beetools.core.cli import shortened
 from beetools.linkdb.report.charts import step_chart
 from beetools.linkdb.report.histories import ProductHistory, Timeline
 from beetools.linkdb.report.layout import list_link, nothing, section
@@ -12,17 +13,9 @@ from beetools.linkdb.report.product_data import shown_key
 from beetools.linkdb.report.shops import Shop
 from beetools.present.markup import Content, Html, tag
 from beetools.present.moves import HEADINGS, PRICE, Move, counted_kind
-from beetools.present.offers import name_of
 from beetools.present.views import JudgedPass
-from beetools.present.wording import (
-    counted,
-    shortened,
-    shown_day,
-    shown_minute,
-    shown_price,
-    shown_share,
-    with_variant,
-)
+from beetools.present.wording import counted, shown_day, shown_minute, shown_price, shown_share, with_variant
+from beetools.shop.fields import name_of
 
 _MOST_CRAWLS = 60
 _MOST_OF_A_KIND = 10  # in a crawl's list

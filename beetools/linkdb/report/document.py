@@ -19,8 +19,8 @@ from beetools.linkdb.report.shops import Shop, name_of_database, shops_in
 from beetools.linkdb.report.traffic import traffic
 from beetools.present.markup import joined
 from beetools.present.moves import HEADINGS
-from beetools.present.offers import name_of
 from beetools.present.wording import counted, shown_minute
+from beetools.shop.fields import name_of
 
 _SCRIPTS = ("elements.js", "search.js", "details.js", "products.js")
 _DATA_GOES_HERE = "<!-- data -->"

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from beetools.core.cli import shortened
 from beetools.core.records import REFUSALS
 from beetools.linkdb.report.layout import nothing, section, table
 from beetools.linkdb.report.shops import Shop
 from beetools.linkdb.rows import GUESSED_PATHS
 from beetools.present.markup import Html, link, tag
-from beetools.present.wording import shortened
 
 _MOST_PAGES = 1000
 _PAGES_IN_VIEW = 15

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from beetools.core.cli import shortened
 from beetools.core.records import Record
 from beetools.linkdb.report.charts import bar
 from beetools.linkdb.report.layout import nothing, section
@@ -10,7 +11,7 @@ from beetools.linkdb.report.shops import Shop
 from beetools.linkdb.rows import READ, UNCLEAR, mined_in
 from beetools.present.health import UNTRUSTED
 from beetools.present.markup import Html, tag
-from beetools.present.wording import counted, shortened
+from beetools.present.wording import counted
 
 _MOST_FIELDS = 60
 _MOST_SHOPS = 100

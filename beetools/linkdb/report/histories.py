@@ -10,9 +10,10 @@ from beetools.core import json_text
 from beetools.core.records import Record
 from beetools.db.database import chunks
 from beetools.linkdb.report.shops import Shop
-from beetools.present.moves import Move, moves_in, without_echoes
-from beetools.present.offers import Offer, currency_of, field_names, offers_of
+from beetools.present.moves import Move, moves_in, new_variant_ids, without_echoes
 from beetools.present.views import SELECT_CHANGES, change_in, seconds
+from beetools.shop.fields import field_names
+from beetools.shop.offers import Offer, currency_of, offers_of
 
 MOST_STEPS = 60  # the latest, so that the page does not grow with the years
 GONE = "gone"
@@ -94,6 +95,8 @@ def _traced(shop: Shop, keys: list[str]) -> Iterator[ProductHistory]:
         for change in changes:
             history.product, history.is_gone = change["product"], change["change"] == GONE
             history.offers = offers_of(history.product)
+            ids = new_variant_ids(change)
+            history.timelines = {ids.get(old, old): line for old, line in history.timelines.items()}
             _extend(history, change["at"])
             if not change["first_harvest"]:
                 history.changes.append(_dated_moves(change, history.offers))

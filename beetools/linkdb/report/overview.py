@@ -1,12 +1,13 @@
 """The top of the page (when was the latest crawl, can it be relied on, what did it find) and the shops."""
 
+from beetools.core.cli import shortened
 from beetools.linkdb.report.changes import ChangeTally
 from beetools.linkdb.report.layout import list_link, nothing, section, table
 from beetools.linkdb.report.shops import Shop
 from beetools.present.health import INCOMPLETE, OK, UNTRUSTED, UNVISITED
 from beetools.present.markup import Content, Html, tag
 from beetools.present.moves import HEADINGS
-from beetools.present.wording import counted, shortened, shown_minute
+from beetools.present.wording import counted, shown_minute
 
 _MOST_SHOPS = 500
 _MOST_TROUBLES = 3  # at the top; the table of shops has all

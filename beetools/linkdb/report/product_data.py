@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from beetools.core import json_text
+from beetools.core.cli import shortened
 from beetools.core.records import Record
 from beetools.linkdb.report.histories import GONE, MOST_STEPS, STATES, ProductHistory
 from beetools.linkdb.report.shops import Shop
 from beetools.present.health import INCOMPLETE, UNTRUSTED, patience
 from beetools.present.markup import Html, tag, web_url
-from beetools.present.offers import currency_of, field_names, name_of
-from beetools.present.wording import shortened, with_variant
+from beetools.present.wording import with_variant
+from beetools.shop.fields import field_names, name_of
+from beetools.shop.offers import currency_of
 from beetools.tables.cells import as_text
 
 OTHER = "other"  # the kind of a change to a field that is neither price nor stock

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from beetools.core.cli import shortened
 from beetools.db.database import Database
 from beetools.present.health import INCOMPLETE, OK, UNTRUSTED, UNVISITED, SiteHealth, health_of
 from beetools.present.views import JudgedPass, passes_by_site
-from beetools.present.wording import shortened
 
 _WORST_FIRST = (UNTRUSTED, UNVISITED, INCOMPLETE, OK)
 

@@ -13,12 +13,12 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from beetools.match.item import converted_price
 from beetools.match.names.candidates import candidates
 from beetools.match.names.conflicts import conflict, doubt
 from beetools.match.names.features import Features, NameComparison
 from beetools.match.names.profile import Profile
 from beetools.match.names.rarity import ShopRarities
+from beetools.shop.offers import compare
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ def compared(
         advance(done / len(few))
         for other in others:
             my, their = (one, other) if few is mine else (other, one)
-            price = converted_price(their.item, my.item, rates)
+            price = compare(their.item.offer, my.item.offer, rates).price
             ratio = price / my.item.price if price and my.item.price else None
             pair = NameComparison(my, their, rarities[their.item.site], ratio)
             if reason := conflict(pair):

@@ -5,14 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from beetools.core.products import STANDARD_FIELDS as FIELDS
 from beetools.mine.auto.choose.fields import found_fields
 from beetools.mine.auto.choose.verdict import verdict
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.evidence import Evidence
 from beetools.parse.page import Page
-
-__all__ = ["FIELDS", "Extraction", "find_product"]
+from beetools.shop.fields import STANDARD_FIELDS
 
 _MOST_ELEMENTS = 100_000  # the outline of a larger page would take too much memory
 
@@ -39,8 +37,8 @@ def find_product(page: Page) -> Extraction:
     if not is_product:
         return Extraction(None, reason=reason)
     found = {name: value for name, value in found_fields(evidence).items() if value}
-    values = {name: found[name][0] if name in found else None for name in FIELDS}
-    sources = {name: found[name][1] for name in FIELDS if name in found}
+    values = {name: found[name][0] if name in found else None for name in STANDARD_FIELDS}
+    sources = {name: found[name][1] for name in STANDARD_FIELDS if name in found}
     return Extraction(
         values,
         sources,

@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.claims import Claim
 from beetools.mine.auto.dom.others import mark_other_products
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.title import find_title, heading_text
@@ -14,6 +13,7 @@ from beetools.mine.auto.sources.head import PageHead, main_part
 from beetools.mine.auto.sources.markup import inline_things, json_ld, types_of
 from beetools.mine.auto.sources.schema import SchemaReader, products_among
 from beetools.parse.page import Page
+from beetools.shop.claims import Claim
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -42,6 +42,9 @@ class Document:
         )
         names = [*declared[:1], self.heading or next(map(main_part, self.head.titles()), None)]
         self.names = list(dict.fromkeys(filter(None, names)))  # what the product may be called
+
+    def tagged(self, tag: str) -> list[_Element]:
+        return self.outline.tagged(tag)
 
     def _declared_names(self) -> list[str]:
         sole = {syntax: products[0] for syntax, products in self.products.items() if len(products) == 1}

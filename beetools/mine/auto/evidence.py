@@ -6,17 +6,18 @@ from functools import cached_property
 
 from beetools.mine.auto.choose.name import find_name
 from beetools.mine.auto.choose.sku import printed_id
-from beetools.mine.auto.claims import OUT_OF_STOCK, Claim, Found
 from beetools.mine.auto.document import ClaimSource, Document
 from beetools.mine.auto.dom.buy_button import find_buy_button
 from beetools.mine.auto.dom.labels import Labelled, labelled_values
 from beetools.mine.auto.dom.shown_prices import shown_prices
 from beetools.mine.auto.dom.stock import shown_stock
-from beetools.mine.auto.platforms import CLASS_ROLES, platform_claims
 from beetools.mine.auto.sources.main_product import markup_claims
 from beetools.mine.auto.sources.open_graph import open_graph_claims
-from beetools.mine.auto.sources.state import script_claims
+from beetools.mine.auto.sources.platforms import CLASS_ROLES, platform_claims
 from beetools.parse.page import Page
+from beetools.shop.claims import Claim, Found
+from beetools.shop.script_data import script_claims
+from beetools.shop.stock import OUT_OF_STOCK
 
 _FARTHEST_DEAD_BUTTON = 100  # runs from the title of a product that is sold out
 

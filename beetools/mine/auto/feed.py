@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from beetools.core.urls import resolve, without_noise
-from beetools.mine.auto.claims import amount, plain
-from beetools.mine.auto.dom.stock import declared_stock
+from beetools.core.urls import resolve
 from beetools.mine.auto.sources.offers import is_running
 from beetools.parse.page import Page
 from beetools.parse.values.currencies import country_of, read_currency
 from beetools.parse.values.gtin import valid_gtin
+from beetools.shop.claims import amount, plain
+from beetools.shop.stock import declared_stock
+from beetools.shop.urls.spelling import without_noise
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

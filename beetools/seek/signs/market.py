@@ -7,10 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from beetools.core.records import Record
-from beetools.core.urls import is_locale, locale_folder, origin_of, pairs_of
+from beetools.core.urls import origin_of, pairs_of
 from beetools.parse.page import Page
 from beetools.parse.values.currencies import CODES
-from beetools.seek.signs.anchors import Anchors, label_of
+from beetools.shop.anchors import Anchors, label_of
+from beetools.shop.urls.locales import is_locale, locale_folder
 
 # Many other codes are also words or brands: ALL, AMD, CUP, TOP.
 _MAJOR = "USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|UAH|RUB|CNY|INR|BRL|MXN|ZAR|AED|SGD|HKD"

@@ -6,10 +6,10 @@ import re
 from typing import TYPE_CHECKING
 
 from beetools.core.records import Record
-from beetools.seek.signs import market, platforms
-from beetools.seek.signs.anchors import Anchors
-from beetools.seek.signs.pagers import pager_links
-from beetools.seek.signs.tiles import Tiles
+from beetools.seek.signs import market
+from beetools.shop.anchors import Anchors
+from beetools.shop.pagers import pager_links
+from beetools.shop.tiles import Tiles
 
 if TYPE_CHECKING:
     from beetools.seek.sources import LinkSources
@@ -77,13 +77,15 @@ def own_version(sources: LinkSources) -> str | None:
 def list_pages(sources: LinkSources, seekers: list[str]) -> list[Record]:
     """Tasks for the platform's own list: its first page from a seed, and further ones from a page of it."""
     record, keys = sources.record, {"optional": True, "platform_list": True, "seekers": seekers, "miners": []}
-    if record.get("platform_list"):
-        urls = [{"url": url, "pager": True} for url in platforms.further_pages(sources.page, record)]
-    elif not record.get("hop") and sources.is_html:
-        first = platforms.platform_list(sources.page, record.get("headers") or {})
-        urls = [{"url": first}] if first and sources.is_on_site(first) else []
-    else:
+    if not record.get("platform_list") and (record.get("hop") or not sources.is_html):
         return []
+    from beetools.seek.signs import platform_lists
+
+    if record.get("platform_list"):
+        urls = [{"url": url, "pager": True} for url in platform_lists.further_pages(sources.page, record)]
+    else:
+        first = platform_lists.first_page(sources.page, record.get("headers") or {})
+        urls = [{"url": first}] if first and sources.is_on_site(first) else []
     settings: Record = {
         key: record[key] for key in ("fetcher", "priority", "revisit_interval") if key in record
     }

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from beetools.mine.auto import FIELDS, find_product
+from beetools.mine.auto import find_product
 from beetools.parse.page import Page
+from beetools.shop.fields import STANDARD_FIELDS
 
 URL = "https://shop.example/products/tin-mug"
 OFFER = {"@type": "Offer", "price": "12.90", "priceCurrency": "EUR"}
@@ -62,7 +63,7 @@ def test_every_field_is_read_from_json_ld_and_its_source_named():
         "attributes": {"Volume": "300 ml"},
         "variants": None,
     }
-    assert findings.sources.keys() == set(FIELDS) - {"variants"}
+    assert findings.sources.keys() == set(STANDARD_FIELDS) - {"variants"}
     assert findings.sources["price"] == "JSON-LD" and "JSON-LD" in findings.reason
 
 

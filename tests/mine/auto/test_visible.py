@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from beetools.mine.auto import FIELDS, find_product
+from beetools.mine.auto import find_product
 from beetools.parse.page import Page
+from beetools.shop.fields import STANDARD_FIELDS
 
 URL = "https://shop.example/kitchen/tin-mug"
 BUY = "<button>Add to cart</button>"
@@ -151,7 +152,7 @@ def test_breadcrumbs_are_read_and_unknown_fields_are_null():
         f"<ol class=breadcrumb><li><a href=/>Home</a> › <li>Tin mug</ol><h2>Tin mug</h2>{PRICE}{BUY}"
     )
     assert product["breadcrumbs"] == ["Home", "Tin mug"]
-    assert tuple(product) == FIELDS and product["brand"] is None
+    assert tuple(product) == STANDARD_FIELDS and product["brand"] is None
 
 
 def test_the_id_in_the_url_stands_in_for_a_missing_sku():

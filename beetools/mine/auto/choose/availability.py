@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from beetools.mine.auto.claims import IN_STOCK, Claim, Found, claimed
 from beetools.mine.auto.dom.buy_button import BuyButton
 from beetools.mine.auto.dom.stock import ShownStock
+from beetools.shop.claims import Claim, Found, claimed
+from beetools.shop.stock import IN_STOCK
 
 _MESSAGE = "the page's stock message"
 

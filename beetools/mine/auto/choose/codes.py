@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from beetools.mine.auto.claims import Claim, Found, claimed
 from beetools.mine.auto.dom.labels import Labelled, labelled
 from beetools.parse.values.gtin import valid_gtin
+from beetools.shop.claims import Claim, Found, claimed
 
 
 def gtin(claims: list[Claim], values: list[Labelled]) -> Found | None:

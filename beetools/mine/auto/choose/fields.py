@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.address import product_url
 from beetools.mine.auto.choose import codes
 from beetools.mine.auto.choose.availability import availability
 from beetools.mine.auto.choose.pricing import price_fields
 from beetools.mine.auto.choose.sku import find_sku
 from beetools.mine.auto.choose.variants import find_variants
-from beetools.mine.auto.claims import Found, claimed
 from beetools.mine.auto.dom import details, labels
 from beetools.mine.auto.dom.gallery import gallery, picture_key
 from beetools.mine.auto.evidence import Evidence
 from beetools.mine.auto.sources.schema import SchemaReader
+from beetools.shop.claims import Found, claimed
+from beetools.shop.urls.products import product_url
 
 _MOST_IMAGES = 30
 

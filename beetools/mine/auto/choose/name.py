@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
-from beetools.mine.auto.address import url_parts
-from beetools.mine.auto.claims import Claim, Found, claimed, plain, similarity
 from beetools.mine.auto.document import Document
 from beetools.mine.auto.dom.roles import NAME
 from beetools.mine.auto.phrases.headings import SEARCH_TEXTS, SELLING
 from beetools.mine.auto.sources.head import TITLE_BREAK, main_part
 from beetools.mine.auto.sources.markup import types_of
+from beetools.shop.claims import Claim, Found, claimed, plain
+from beetools.shop.urls.products import url_parts
+from beetools.shop.words import similarity
 
 _SEARCH_TEXTS = [re.compile(text, re.IGNORECASE) for text in SEARCH_TEXTS]
 _BEFORE_SHOP = re.compile(rf"{TITLE_BREAK.pattern}| (?:at|bei|im|chez|bij|hos) ")

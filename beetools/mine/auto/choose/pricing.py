@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from beetools.mine.auto.claims import Claim, Found, OfferValues
 from beetools.mine.auto.dom.price_kinds import ShownPrice
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.price_markup import is_struck
+from beetools.shop.claims import Claim, Found, OfferValues
 
 PLAUSIBLE = 2.5  # scores of shown prices
 CONVINCING = 5.0

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from beetools.mine.auto.address import ids_in
-from beetools.mine.auto.claims import Claim, Found, as_code, claimed, plain
 from beetools.mine.auto.dom.labels import Labelled, labelled, without_label
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import CHOICE, CRUMBS, ELSEWHERE, OTHERS, SKU
 from beetools.mine.auto.phrases.captions import VAGUE
+from beetools.shop.claims import Claim, Found, claimed, plain
+from beetools.shop.urls.products import ids_in
+from beetools.shop.words import as_code
 
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku", "data-product_sku", "data-product-code")
 _CODE_AT_END = re.compile(r"(?:^|[:#№] ?|\. )([A-Za-z0-9][\w./-]{3,30}|\d[\d ]{5,15})$")

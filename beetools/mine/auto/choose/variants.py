@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from beetools.mine.auto.claims import OUT_OF_STOCK, Found
 from beetools.mine.auto.dom.options import Option, form_options
 from beetools.mine.auto.evidence import Evidence
+from beetools.shop.claims import Found
+from beetools.shop.stock import OUT_OF_STOCK
 
 
 def find_variants(evidence: Evidence, price: float | None, stock: str | None) -> Found | None:

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import re
 
-from beetools.mine.auto.address import (
+from beetools.mine.auto.choose.name import is_about
+from beetools.mine.auto.choose.pricing import CONVINCING, PLAUSIBLE
+from beetools.mine.auto.dom.roles import ELSEWHERE, PRODUCT, REVIEWS
+from beetools.mine.auto.evidence import Evidence
+from beetools.mine.auto.phrases import buying, headings
+from beetools.mine.auto.phrases.captions import VAGUE
+from beetools.mine.auto.sources.markup import types_of
+from beetools.mine.auto.sources.platforms import platform_that_disowns
+from beetools.shop.claims import Claim
+from beetools.shop.urls.products import (
     is_about_a_product,
     is_home,
     is_listing_like,
     is_product_like,
     slug_of,
 )
-from beetools.mine.auto.choose.name import is_about
-from beetools.mine.auto.choose.pricing import CONVINCING, PLAUSIBLE
-from beetools.mine.auto.claims import Claim, similarity, words
-from beetools.mine.auto.dom.roles import ELSEWHERE, PRODUCT, REVIEWS
-from beetools.mine.auto.evidence import Evidence
-from beetools.mine.auto.phrases import buying, headings
-from beetools.mine.auto.phrases.captions import VAGUE
-from beetools.mine.auto.platforms import platform_that_disowns
-from beetools.mine.auto.sources.markup import types_of
+from beetools.shop.words import similarity, words
 
 _ARTICLES = frozenset({"article", "newsarticle", "blogposting", "recipe", "faqpage", "techarticle"})
 _LISTINGS = frozenset({"collectionpage", "searchresultspage", "offercatalog"})

@@ -6,9 +6,9 @@ import re
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.claims import similarity
 from beetools.mine.auto.dom import roles
 from beetools.mine.auto.dom.outline import Outline
+from beetools.shop.words import similarity
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from beetools.mine.auto.claims import Found, as_code, plain
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import CHOICE, ELSEWHERE, HIDDEN
 from beetools.mine.auto.phrases import captions
+from beetools.shop.claims import Found, plain
+from beetools.shop.words import as_code
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from beetools.mine.auto.claims import OUT_OF_STOCK, plain
 from beetools.mine.auto.dom.buy_button import BuyButton
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import DISABLED, ELSEWHERE, POPUP
-from beetools.mine.auto.dom.stock import stated_stock
 from beetools.mine.auto.phrases.buying import NO_CHOICE, NOT_AN_OPTION, SURCHARGE
 from beetools.parse.text import visible_text
 from beetools.parse.values.currencies import amount_span
 from beetools.parse.values.prices import read_price
+from beetools.shop.claims import plain
+from beetools.shop.stock import OUT_OF_STOCK, stated_stock
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

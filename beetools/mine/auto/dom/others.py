@@ -8,13 +8,13 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.address import is_other_product
-from beetools.mine.auto.claims import similarity
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import BRAND, CHOICE, DISABLED, ELSEWHERE, HIDDEN, OTHERS, SOLD_OUT
 from beetools.mine.auto.phrases.buying import BUY
 from beetools.mine.auto.phrases.headings import OTHER_PRODUCTS
 from beetools.parse.values.stock_words import OUT_OF_STOCK
+from beetools.shop.urls.products import is_other_product
+from beetools.shop.words import similarity
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

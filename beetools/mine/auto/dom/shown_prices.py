@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.address import ids_in
 from beetools.mine.auto.dom import roles
 from beetools.mine.auto.dom.amounts import money_at
 from beetools.mine.auto.dom.buy_button import BuyButton
@@ -18,6 +17,7 @@ from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.price_kinds import ShownPrice, classify, former_price_in, reconcile
 from beetools.parse.values.currencies import has_amount
 from beetools.parse.values.prices import read_price
+from beetools.shop.urls.products import ids_in
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from beetools.mine.auto.claims import IN_STOCK, OUT_OF_STOCK
 from beetools.mine.auto.dom.buy_button import BuyButton, control_label
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import (
@@ -23,37 +22,14 @@ from beetools.mine.auto.dom.roles import (
     STOCK,
 )
 from beetools.parse.values import stock_words as words
+from beetools.shop.stock import OUT_OF_STOCK, stated_stock
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_DECLARED = {
-    **dict.fromkeys(["instock", "limitedavailability", "onlineonly", "instoreonly", "preorder"], IN_STOCK),
-    **dict.fromkeys(["presale", "backorder", "madetoorder", "availablefororder", "true", "yes"], IN_STOCK),
-    **dict.fromkeys(["outofstock", "soldout", "discontinued", "reserved", "oos", "no"], OUT_OF_STOCK),
-    **dict.fromkeys(["false", "notavailable", "notinstock", "nostock"], OUT_OF_STOCK),
-}
 _BEFORE, _AFTER = 150, 220  # runs around the title
 _NEAR, _AT_TITLE = 45, 8
 _SIZE = re.compile(r"[X\d]*[SML]|\d\d?(?:[.,/]\d\d?)?")
-_CLAUSE = re.compile(r"[^.,;!(|–—-]+")
-
-
-def declared_stock(value: str | None) -> str | None:
-    """From a schema.org or OpenGraph value, or the words that shops write instead."""
-    text = (value or "")[:200].lower()
-    return _DECLARED.get(re.sub(r"^.*[/:#]|[\W_]", "", text)) or stated_stock(text)
-
-
-def stated_stock(text: str) -> str | None:
-    """What a text in lower case says of stock."""
-    if found := words.OUT_OF_STOCK.search(text):
-        return IN_STOCK if words.ALMOST.search(text, 0, found.start()) else OUT_OF_STOCK
-    if word := words.STOCK_WORD.search(text):
-        clause = next(c for c in _CLAUSE.finditer(text) if c.end() > word.start())
-        if words.NOT_YET.search(clause[0]) or words.NOT.search(text, clause.start(), word.start()):
-            return OUT_OF_STOCK
-    return IN_STOCK if words.IN_STOCK.search(text) else None
 
 
 class _Message(NamedTuple):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.claims import similarity
 from beetools.mine.auto.dom.labels import without_label
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import CRUMBS, FRAME, HIDDEN, LINK, NAME, OTHERS, POPUP, REVIEWS
 from beetools.parse.text import visible_text
+from beetools.shop.words import similarity
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.address import slug_of
-from beetools.mine.auto.claims import Claim, similarity
 from beetools.mine.auto.document import Document
 from beetools.mine.auto.dom.roles import OTHERS
 from beetools.mine.auto.sources.markup import Thing
 from beetools.mine.auto.sources.schema import SchemaReader, offers_among
+from beetools.shop.claims import Claim
+from beetools.shop.urls.products import slug_of
+from beetools.shop.words import similarity
 
 _SAME_NAME = 0.6
 

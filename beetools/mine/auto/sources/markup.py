@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from lxml import etree
 
-from beetools.mine.auto.claims import listed
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import FORMER, OTHERS
 from beetools.parse.text import visible_text
 from beetools.parse.values.js_literal import lenient_json
 from beetools.parse.values.price_markup import price_text
 from beetools.parse.values.prices import read_price
+from beetools.shop.claims import listed
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
-from beetools.mine.auto.claims import OfferValues
-from beetools.mine.auto.dom.stock import declared_stock
 from beetools.mine.auto.sources.markup import MOST_OFFERS, Thing, types_of, values_of
 from beetools.mine.auto.sources.properties import GTINS, PropertyReader, things_in
 from beetools.parse.values.currencies import read_currency
+from beetools.shop.claims import OfferValues
+from beetools.shop.stock import declared_stock
 
 _FORMER = frozenset({"listprice", "strikethroughprice", "msrp", "srp", "regularprice"})
 _NOT_PAID = frozenset({"invoiceprice", "minimumadvertisedprice"})

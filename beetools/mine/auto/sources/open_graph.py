@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from beetools.mine.auto.claims import Claim, amount, plain
 from beetools.mine.auto.document import Document
-from beetools.mine.auto.dom.stock import declared_stock
 from beetools.mine.auto.phrases.money import PRICE_LABEL
 from beetools.parse.values.currencies import read_currency
+from beetools.shop.claims import Claim, amount, plain
+from beetools.shop.stock import declared_stock
 
 
 def open_graph_claims(document: Document) -> list[Claim]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from beetools.mine.auto.claims import Claim, OfferValues, claim_with_offers
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.sources.markup import MOST_OFFERS, Thing, types_of, values_of
 from beetools.mine.auto.sources.offers import OfferReader
 from beetools.mine.auto.sources.properties import GTINS, things_in
 from beetools.parse.values.prices import read_decimal
+from beetools.shop.claims import Claim, OfferValues, claim_with_offers
 
 _PRODUCTS = frozenset({"product", "productgroup", "productmodel", "individualproduct", "someproducts"})
 _PRODUCTS |= {"vehicle", "car", "motorcycle"}

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from beetools.mine.auto.claims import Claim, OfferValues, amount, claim_with_offers, listed, plain
-from beetools.mine.auto.document import Document
-from beetools.mine.auto.platforms.platform import Platform
 from beetools.parse.values.js_literal import lenient_json
+from beetools.shop.claims import Claim, OfferValues, ProductPage, amount, claim_with_offers, listed, plain
+from beetools.shop.platforms.platform import Platform
 
 # The element, widget and setting under which the page's own product is configured.
 _PLACES = (
@@ -19,10 +18,10 @@ _GALLERY = ("[data-gallery-role=gallery-placeholder]", "mage/gallery/gallery")
 _TELLTALE = re.compile("optionPrices|mage/gallery/gallery")
 
 
-def _claims(document: Document) -> list[Claim]:
+def _claims(document: ProductPage) -> list[Claim]:
     config: dict[str, Any] = {}
     pictures: list[Any] = []
-    for script in document.outline.tagged("script"):
+    for script in document.tagged("script"):
         if script.get("type") == "text/x-magento-init" and _TELLTALE.search(script.text or ""):
             settings = lenient_json(script.text or "")
             config = next(filter(None, (_object_at(settings, *place) for place in _PLACES)), config)

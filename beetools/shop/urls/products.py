@@ -1,16 +1,19 @@
-"""Judges URLs: whether one is a product's, and under which the product is counted."""
+"""Tells whether a URL is a product's, and under which URL the product is counted."""
 
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.claims import Found, as_code, words
-from beetools.parse.page import Page
+from beetools.shop.urls.shapes import SCRIPT
+from beetools.shop.words import as_code, words
+
+if TYPE_CHECKING:
+    from beetools.parse.page import Page
 
 _HOME = re.compile(r"(?i)(?:/[a-z]{2}(?:[-_][a-z]{2})?)?(?:/(?:index|default|home)\.\w+)?/?")
-_SCRIPT = re.compile(r"(?i)\.(?:php|aspx?|jsp|cfm|cgi|do)$")
 _ENDPOINT_WORD = re.compile(
     r"produ\w*|prodott\w|item|artic\w+|artikel|deta[il]\w*|fiche|ficha|scheda|view|show|info|page|p|de|du|\d"
 )
@@ -30,12 +33,20 @@ _ABOUT_A_PRODUCT = re.compile(
     (?: \.\w{3,4} )? (?: $ | [/?&.] )"""
 )
 _LISTING_PATH = re.compile(r"(?i)/(?:c|(?:product-)?[ck]ategor\w+|collections)/[^/]+/?$")
-_PRODUCT_PATH = re.compile(
-    r"(?i)/(?:products?|produ[kc]?to?s?|produits?|prodott[oi]|urun|tovar|items?|itm|goods|artikel|dp|ip|pd?)/."
+PRODUCT_FOLDER = (
+    "(?i:pd?|dp|ip|itm|items?|goods|produ[ck]t(?:s|e|os?|y|en|er)?|produits?|produtos?|prodott[oi]"
+    "|artikel|articulo|tovar|urun|tuote|termek)"
 )
+_PRODUCT_PARAMETER = "(?:products?|item|goods)_?id|id_product|pid|sku|product"
+# A URL that says that it is a product's, by a folder or by a parameter.
+PRODUCT_URL = (
+    rf"(?i:^[^?]*[^/]/(?:{PRODUCT_FOLDER}|details?)/(?!page/|category/)[^/?]"
+    rf"|[?&](?:{_PRODUCT_PARAMETER})=[^&])"
+)
+_PRODUCT_PATH = re.compile(f"/{PRODUCT_FOLDER}/.")
 _ID_PARAMETER = re.compile(
-    r"(?i)(?:p|products?|prod|prd|item|goods|art(?:icle|ikel)?|sku)[_-]?(?:id|no|nr|num|code)"
-    r"|id|sku|id_product|product|item"
+    rf"(?i){_PRODUCT_PARAMETER}|id|item"
+    r"|(?:p|products?|prod|prd|item|goods|art(?:icle|ikel)?|sku)[_-]?(?:id|no|nr|num|code)"
 )
 _ID_IN_PATH = re.compile(
     r"(?<![^/_.,=-])(?:p(?=\d{5}))?"
@@ -113,7 +124,7 @@ def _naming_routes(url: str, routes: dict[str, str], name: str, sku: str | None)
     if any(map(_ID_PARAMETER.fullmatch, others)):
         return [key for key in references if routes[key] == sku]
     codes = [key for key, value in routes.items() if _may_be_a_code(value, name, sku)]
-    is_script = _SCRIPT.search(url_parts(url).path)
+    is_script = SCRIPT.search(url_parts(url).path)
     references = [key for key in references if is_script or key in codes]
     return references or ([] if any(value.isdigit() for value in others.values()) else codes)
 
@@ -124,7 +135,7 @@ def _is_endpoint(url: str, name: str) -> bool:
     if _spells(slug, name) or ids_in(path) or (slug.isdigit() and _PRODUCT_PATH.search(path)):
         return False
     is_telling = set(words(slug)) & set(words(name)) or re.search(r"[-_\d]", slug)
-    return bool(_SCRIPT.search(path)) or not is_telling or all(map(_ENDPOINT_WORD.fullmatch, words(slug)))
+    return bool(SCRIPT.search(path)) or not is_telling or all(map(_ENDPOINT_WORD.fullmatch, words(slug)))
 
 
 def _may_be_a_code(value: str, name: str, sku: str | None) -> bool:
@@ -153,8 +164,10 @@ def slug_of(url: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
 
 
-def product_url(page: Page, canonical: str | None, name: str, sku: str | None, listings: list[str]) -> Found:
-    """A wrong canonical URL would merge different products, so it must show that it is this one's."""
+def product_url(
+    page: Page, canonical: str | None, name: str, sku: str | None, listings: list[str]
+) -> tuple[str, str]:
+    """The product's URL and its source. A canonical link must name the product, or it would merge several."""
     url = resolve(page.base_url, canonical) if canonical else None
     if url and url != page.url and _site(url) == _site(page.url) and not is_home(url):
         is_listing = url in (resolve(page.base_url, href) for href in listings)

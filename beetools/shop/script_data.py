@@ -11,21 +11,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from beetools.mine.auto.address import slug_of
-from beetools.mine.auto.claims import (
-    IN_STOCK,
-    OUT_OF_STOCK,
-    Claim,
-    OfferValues,
-    amount,
-    claim_with_offers,
-    listed,
-    plain,
-)
-from beetools.mine.auto.document import Document
-from beetools.mine.auto.dom.stock import declared_stock
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.js_literal import literal_at
+from beetools.shop.claims import Claim, OfferValues, ProductPage, amount, claim_with_offers, listed, plain
+from beetools.shop.stock import IN_STOCK, OUT_OF_STOCK, declared_stock
+from beetools.shop.urls.products import slug_of
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -62,19 +52,17 @@ _STOCK = (
 )
 
 
-def script_claims(document: Document) -> list[Claim]:
+def script_claims(document: ProductPage) -> list[Claim]:
     return best_claim(named_objects(document), document.page.url)
 
 
-def named_objects(document: Document) -> list[dict[str, Any]]:
+def named_objects(document: ProductPage) -> list[dict[str, Any]]:
     """The objects in the page's scripts that have the product's name or slug, with folded keys."""
 
     def find() -> list[dict[str, Any]]:
         names = [*document.names, slug_of(document.page.url)]
         wanted = {name.casefold() for name in names if len(name) >= 3}
-        objects = filter(
-            None, islice(_objects(document.outline.tagged("script"), _needles(names)), _MOST_OBJECTS)
-        )
+        objects = filter(None, islice(_objects(document.tagged("script"), _needles(names)), _MOST_OBJECTS))
         return [data for data in map(folded, objects) if _is_named(data, wanted)]
 
     return document.page.remember(named_objects, find)

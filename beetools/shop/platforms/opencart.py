@@ -1,6 +1,6 @@
 """OpenCart: the route in the URL names the kind of page."""
 
-from beetools.mine.auto.platforms.platform import Platform
+from beetools.shop.platforms.platform import Platform
 
 PLATFORM = Platform(
     "OpenCart", other_pages=r"[?&]route=product(?:/|%2[fF])(?:category|search|special|manufacturer|compare)"

@@ -1,5 +1,5 @@
 """Shopware 5 and 6: a class of the body names the controller that made the page."""
 
-from beetools.mine.auto.platforms.platform import Platform
+from beetools.shop.platforms.platform import Platform
 
 PLATFORM = Platform("Shopware", other_pages=r" \.is--?ctl-(?:listing|navigation|search|blog|checkout|forms) ")

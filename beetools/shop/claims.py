@@ -5,28 +5,38 @@ from __future__ import annotations
 import html
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import parse_qsl
 
 from beetools.core.json_text import without_surrogates
 from beetools.parse.values.prices import read_decimal
+from beetools.shop.fields import PRICE_TERMS
+from beetools.shop.stock import IN_STOCK, OUT_OF_STOCK
 
-IN_STOCK = "InStock"
-OUT_OF_STOCK = "OutOfStock"
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+    from beetools.parse.page import Page
 
 _LONGEST_TEXT = 50_000
 _PLACEHOLDERS = frozenset({"", "null", "none", "undefined", "n/a", "na", "-", "0", "false", "default title"})
 _UNFILLED_TEMPLATE = re.compile(r"\{\{|\$\{|\$[a-z]+$")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|(?:\\r)?\\n(?![a-z])")  # and line breaks that were escaped twice
-_CODE = re.compile(r"#?([A-Za-z0-9А-Я](?:[\w./+-]*\w)?(?: (?:\d[\d.]*\d|[A-Z]*\d[A-Z\d-]*)(?![\w%]))*)")
-_SPACED_CODE = re.compile(r"(?=.*\d)[A-ZА-Я\d][A-ZА-Я\d./+_-]*(?: [A-ZА-Я\d./+_-]+){1,3}")
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 
 
 # One way to buy the product: some of a variant's keys, and "regular_price", "currency", "url" and "id".
 OfferValues = dict[str, Any]
 VARIANT_KEYS = ("name", "sku", "gtin", "price", "availability")
-_OF_AN_OFFER = ("price", "regular_price", "currency")
+
+
+class ProductPage(Protocol):
+    """A page that may be a product's, as far as the automatic miner has read it."""
+
+    page: Page
+    title: _Element | None
+    names: list[str]  # what the product may be called
+
+    def tagged(self, tag: str) -> list[_Element]: ...
 
 
 @dataclass
@@ -61,16 +71,14 @@ def claim_with_offers(source: str, values: dict[str, Any], offers: list[OfferVal
     chosen = min(priced, key=lambda o: (o.get("availability") == OUT_OF_STOCK, o["price"]), default={})
     stocks = {offer.get("availability") for offer in rivals}
     derived = {
-        **{key: chosen.get(key) for key in _OF_AN_OFFER},
+        **{key: chosen.get(key) for key in PRICE_TERMS},
         "availability": next((stock for stock in (IN_STOCK, OUT_OF_STOCK) if stock in stocks), None),
         "sku": next(filter(None, (offer.get("sku") for offer in rivals)), None),
         "gtin": rivals[0].get("gtin") if len(rivals) == 1 else None,
         "variants": _as_variants(offers),
     }
     known = {key: value for key, value in derived.items() if value}
-    own = {
-        key: value for key, value in values.items() if value and not (key in _OF_AN_OFFER and key in known)
-    }
+    own = {key: value for key, value in values.items() if value and not (key in PRICE_TERMS and key in known)}
     return Claim(
         source, own | known if is_one_variant else known | own, rivals, is_one_variant=is_one_variant
     )
@@ -143,28 +151,3 @@ def amount(value: Any) -> float | None:
             value = next((value[key] for key in keys if value.get(key)), None)
     price = read_decimal(value)
     return round(price, 4) if price is not None and price > 0 else None
-
-
-def as_code(text: str, is_announced: bool = False) -> str | None:
-    """The code at the start of `text`. One without a digit must be all there is, and not a plain word."""
-    if is_announced and len(text) <= 30 and _SPACED_CODE.fullmatch(text):
-        return text
-    match = _CODE.match(text)
-    if not match or not 2 <= len(code := match[1]) <= 40:
-        return None
-    if re.search(r"\d", code):
-        return code if len(code) > 2 or code == text else None
-    is_code_like = len(code) > 3 and (code.isupper() or bool(re.search(r"\w[-_]\w|[a-z][A-Z]", code)))
-    return code if is_announced and code == text and is_code_like else None
-
-
-def words(text: str) -> list[str]:
-    """Chinese and Japanese have no spaces, so each of their characters counts as a word."""
-    return _WORD.findall(text[:400].casefold())
-
-
-def similarity(one: str, other: str) -> float:
-    """From 0 to 1: how much of the shorter text is in the longer, less a little for the rest."""
-    first, second = set(words(one)), set(words(other))
-    shared = len(first & second)
-    return shared and 0.6 * shared / min(len(first), len(second)) + 0.4 * shared / len(first | second)

@@ -1,32 +1,28 @@
 """A digest of what an index has to show of a product: its price and its stock."""
 
 from beetools.core import json_text
-from beetools.core.products import watched_values
 from beetools.core.records import Record
+from beetools.shop.fields import PRICE_FIELDS, watched_values
+from beetools.shop.variants import variant_records
 
 # The digest's first letter. A listing may well show a product's price, and hide those of its variants.
 PLAIN, WITH_VARIANTS, UNPRICED = "p", "v", "u"
 
-_TERMS = ("price", "regular_price", "availability")
+_TERMS = (*PRICE_FIELDS, "availability")
 
 
-def offer_of(page: Record) -> str | None:
-    """None for a page without products. A miner that has no `price` is taken with all that it watches."""
+def offer_digest_of(page: Record) -> str | None:
+    """The digest of a page's products, or None. A miner without `price` counts with all that it watches."""
     products = page.get("products")
     if not products:
         return None
     mined = page.get("mined") or {}
     watched = [watched_values(each, mined.get(each.get("_miner")) or {}) for each in products]
-    variants = [each for values in watched for each in _variants(values)]
+    variants = [each for values in watched for each in variant_records(values)]
     shown = [_terms(values) if "price" in values else values for values in watched]
     is_unpriced = any(values.get("price", 0) is None for values in watched)
     form = UNPRICED if is_unpriced else WITH_VARIANTS if variants else PLAIN
     return form + json_text.digest([shown, sorted(map(_terms, variants))])[:12]
-
-
-def _variants(values: Record) -> list[Record]:
-    variants = values.get("variants")
-    return [each for each in variants if isinstance(each, dict)] if isinstance(variants, list) else []
 
 
 def _terms(values: Record) -> str:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from beetools.core import json_text
 from beetools.parse.text import visible_text
 from beetools.parse.values.currencies import has_amount, has_sign
-from beetools.seek.signs.anchors import Anchors
+from beetools.shop.anchors import Anchors
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

@@ -2,42 +2,25 @@
 
 import functools
 import re
-from collections.abc import Container
 
-from beetools.core.urls import locale_folder, origin_of, pairs_of
+from beetools.core.urls import address_of, name_of, origin_of, pairs_of
+from beetools.shop.urls.locales import locale_folder
 
-_SCRIPT = re.compile(r"(?i)\.(?:php|aspx?|jsp|cfm|do|cgi)$")
+SCRIPT_EXTENSION = r"(?i:\.(?:php|aspx?|jsp|cfm|do|cgi))"
+SCRIPT = re.compile(f"{SCRIPT_EXTENSION}$")
 _NUMBER = re.compile(r"\d+")
 _LONGEST = 200
 
 
-def address_of(url: str) -> str:
-    return url.partition("?")[0]
-
-
-def name_of(pair: str) -> str:
-    return pair.partition("=")[0]
-
-
-def with_pairs(url: str, pairs: list[str]) -> str:
-    return f"{address_of(url)}?{'&'.join(pairs)}" if pairs else address_of(url)
-
-
-def without_params(url: str, names: Container[str]) -> str:
-    pairs = pairs_of(url)
-    kept = [pair for pair in pairs if name_of(pair) not in names]
-    return url if kept == pairs else with_pairs(url, kept)
-
-
 def segments_of(url: str) -> list[str]:
-    """Of the path below the market's folder, without a closing slash or "index.html"."""
+    """The segments of the path below the market's folder, without a closing slash or "index.html"."""
     path = address_of(url)[len(origin_of(url)) + len(locale_folder(url)) :]
     return [each for each in path.split("/") if each and each.lower() not in ("index.html", "index.htm")]
 
 
 def is_script(url: str) -> bool:
-    """Then it is the query that names the page."""
-    return bool(_SCRIPT.search(address_of(url))) or not segments_of(url)
+    """Is the path that of a script, whose query names the page?"""
+    return bool(SCRIPT.search(address_of(url))) or not segments_of(url)
 
 
 def path_shape(url: str) -> str:

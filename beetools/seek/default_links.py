@@ -1,4 +1,4 @@
-"""The links that a page offers when a rule does not say where to look, whatever kind of page it is."""
+"""The links that a page gives when a rule does not say where to look, whatever kind of page it is."""
 
 from __future__ import annotations
 
@@ -21,28 +21,28 @@ _HEADER_LINK = re.compile(r"<([^<>]*)>([^<]*)")
 _REL_NEXT = re.compile(r"""(?i);\s*rel\s*=\s*(?:"[^"]*?|'?)(?<![\w-])next(?![\w-])""")
 
 
-class OfferedLinks(NamedTuple):
+class DefaultLinks(NamedTuple):
     kind: str  # "HTML", "JSON", "XML", "feed", "sitemap" or "text"
     links: list[Link]
 
 
-def offer_of(page: Page) -> OfferedLinks:
+def default_links(page: Page) -> DefaultLinks:
     if page.is_json:
-        return OfferedLinks(
+        return DefaultLinks(
             "JSON", [Link(text) for text in strings_in(page.json()) if _WHOLE_URL.fullmatch(text)]
         )
     if is_sitemap(page.utf8):
-        return OfferedLinks("sitemap", sitemap_links(page.text))
+        return DefaultLinks("sitemap", sitemap_links(page.text))
     if _is_text(page):
-        return OfferedLinks("text", text_links(page.text))
+        return DefaultLinks("text", text_links(page.text))
     if not page.is_xml:
-        return OfferedLinks("HTML", html_links(page.tags))
+        return DefaultLinks("HTML", html_links(page.tags))
     from beetools.seek.feeds import feed_links, is_feed
 
     if is_feed(page.doc):
-        return OfferedLinks("feed", list(feed_links(page.doc, page.url)))
+        return DefaultLinks("feed", list(feed_links(page.doc, page.url)))
     texts = (str(text).strip() for text in page.doc.itertext())
-    return OfferedLinks("XML", [Link(text) for text in texts if _WHOLE_URL.fullmatch(text)])
+    return DefaultLinks("XML", [Link(text) for text in texts if _WHOLE_URL.fullmatch(text)])
 
 
 def _is_text(page: Page) -> bool:

@@ -1,6 +1,6 @@
 """PrestaShop: the body's id and classes name the kind of page."""
 
-from beetools.mine.auto.platforms.platform import Platform
+from beetools.shop.platforms.platform import Platform
 
 _OTHER_KINDS = "category|manufacturer|search|prices-drop|new-products|best-sales|cms"
 

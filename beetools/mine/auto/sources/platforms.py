@@ -1,29 +1,18 @@
-"""What is known of each shop platform's pages. To add a platform, write its module and list it here."""
-
-from __future__ import annotations
+"""Asks each shop platform what it makes of a page."""
 
 import re
 
-from beetools.mine.auto.claims import Claim
 from beetools.mine.auto.document import Document
-from beetools.mine.auto.platforms import (
-    magento,
-    opencart,
-    oscar,
-    prestashop,
-    shopify,
-    shopware,
-    woocommerce,
-    zencart,
-)
+from beetools.mine.auto.dom.roles import CURRENT, FORMER, PRICE
+from beetools.shop.claims import Claim
+from beetools.shop.platforms import PLATFORMS
 
-_MODULES = (magento, opencart, oscar, prestashop, shopify, shopware, woocommerce, zencart)
-PLATFORMS = [module.PLATFORM for module in _MODULES]
-CLASS_ROLES = {name: role for platform in PLATFORMS for name, role in platform.class_roles.items()}
+_ROLES = {"former": PRICE | FORMER, "current": PRICE | CURRENT}
+CLASS_ROLES = {name: _ROLES[role] for each in PLATFORMS for name, role in each.price_classes.items()}
 
 
 def platform_claims(document: Document) -> list[Claim]:
-    return [claim for platform in PLATFORMS if platform.claims for claim in platform.claims(document)]
+    return [claim for platform in PLATFORMS for claim in platform.claims(document)]
 
 
 def platform_that_disowns(document: Document) -> str | None:

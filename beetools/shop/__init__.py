@@ -1,0 +1,1 @@
+"""What we know about shops: their URLs, listings, platforms, products and offers."""

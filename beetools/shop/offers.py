@@ -1,0 +1,93 @@
+"""An offer, which is a price with all that qualifies it, and the one comparison of two offers."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from beetools.core.records import Record
+from beetools.parse.values.prices import read_decimal
+from beetools.shop.fields import field_names, text_of
+from beetools.shop.stock import read_stock
+from beetools.shop.variants import variant_ids, variant_name, variant_records
+
+TAXES = ("included", "excluded")
+CONDITIONS = ("new", "used", "refurbished")
+
+Rates = Mapping[str, float]  # each currency's worth in one and the same other
+
+
+class Offer(NamedTuple):
+    """The terms on which a product or one of its variants is sold. None and "" are unknown."""
+
+    price: float | None = None
+    currency: str = ""
+    in_stock: bool | None = None
+    tax: str | None = None
+    condition: str | None = None
+    variant: str | None = None  # its name
+
+
+class Comparison(NamedTuple):
+    """How an offer stands to another, or why the two cannot be compared."""
+
+    price: float | None = None  # in the other's currency
+    share: float | None = None  # by which it is dearer
+    obstacle: str | None = None
+
+
+def compare(offer: Offer, base: Offer, rates: Rates | None = None) -> Comparison:
+    """Compares like with like. What one side leaves unsaid is taken to be as the other has it."""
+    if offer.price is None:
+        return Comparison(obstacle="no price")
+    for term in ("tax", "condition"):
+        if len({getattr(offer, term), getattr(base, term)} - {None}) > 1:
+            return Comparison(obstacle=f"another {term}")
+    price = offer.price
+    if offer.currency not in ("", base.currency):
+        if rates and offer.currency in rates:
+            price = price * rates[offer.currency] / rates.get(base.currency, 1)
+        elif base.currency:
+            return Comparison(obstacle="another currency")
+    return Comparison(price, share_of(base.price, price))
+
+
+def share_of(old: float | None, new: float | None) -> float | None:
+    """The rise from one price to another. It is rounded, so that 1.00 to 0.90 is a full tenth."""
+    return round((new - old) / abs(old), 9) if old and new is not None else None
+
+
+def currency_of(product: Record) -> str:
+    return text_of(product.get("currency"))[:12]
+
+
+def offer_of(product: Record) -> Offer:
+    """The product's own offer. One that `explode` made of a variant names that in the field `variant`."""
+    tax, condition = product.get("tax"), product.get("condition")
+    return Offer(
+        currency=currency_of(product),
+        tax=tax if tax in TAXES else None,
+        condition=condition if condition in CONDITIONS else None,
+        variant=text_of(product.get("variant")) or None,
+        **_price_and_stock(product),
+    )
+
+
+def offers_of(product: Record) -> dict[str, Offer]:
+    """The product's own offer under "", and each variant's under its id.
+
+    Variants that cannot be told apart are left out, as their prices would be mixed up.
+    """
+    own, variants = offer_of(product), variant_records(product)
+    return {"": own} | {
+        key: own._replace(variant=variant_name(variant), **_price_and_stock(variant))
+        for key, variant in zip(variant_ids(variants), variants, strict=True)
+        if key
+    }
+
+
+def _price_and_stock(values: Record) -> Record:
+    fields = field_names(tuple(values))
+    price = values.get(fields.price)
+    return {
+        "price": price if type(price) is float else read_decimal(price),
+        "in_stock": read_stock(values.get(fields.stock)),
+    }

@@ -1,0 +1,1 @@
+"""What a shop's URL says of its page."""
