@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from beetools.parse.page import Page
 
 __all__ = ["Page", "__version__"]
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 
 def __getattr__(name: str) -> object:

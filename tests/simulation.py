@@ -10,14 +10,14 @@ from pathlib import Path
 
 from beetools.core.durations import timestamp
 from beetools.core.records import from_line, to_line
+from beetools.crawl.tasks import has_open_tasks
 from beetools.db.opening import open_database
-from beetools.db.queue_facts import is_pass_open
 from beetools.frontier.pop.leasing import Leasing
 from beetools.frontier.push.pushing import Pusher
 from beetools.frontier.seed.seeding import seed
 from beetools.frontier.seed.seeds import Seeds
 from beetools.frontier.workers import WorkerRegistry
-from beetools.linkdb import rounds
+from beetools.linkdb import closing
 from beetools.linkdb.query import catalogue, changes, checking
 from beetools.linkdb.record.recording import record
 from beetools.mine.mining import Mining
@@ -108,11 +108,11 @@ class Simulation:
     def run(self, most=math.inf):
         """Gives what `push` would print."""
         printed = []
-        while most and is_pass_open(self.db):
+        while most and has_open_tasks(self.db):
             tasks = self.pop(most)
             most -= len(tasks)
             printed += self.push(self.record([self.visit(task) for task in tasks]))
-        rounds.catch_up(self.db)
+        closing.catch_up(self.db)
         return printed
 
     def crawl(self, *urls, after=DAY, **flags):

@@ -88,19 +88,19 @@ def test_only_the_edges_touch_argv_and_the_standard_streams():
     assert {module for module in touching if not module.endswith("/cli")} <= EDGES
 
 
-def test_each_table_is_written_by_the_frontier_or_by_the_linkdb():
+def test_no_table_is_written_by_both_the_frontier_and_the_linkdb():
     writers = defaultdict(set)
     for module, (text, _) in modules().items():
         for table in re.findall(
             r'(?:INSERT INTO |(?<!DO )(?<!FOR )UPDATE |DELETE FROM |\bTable\(")([a-z_]+|\{)', text
         ):
             writers[table].add(package_of(module))
-    assert writers.pop("{", {"db"}) == {"db"}, "only db writes to a table whose name is a variable"
+    assert writers.pop("{") == {"db", "crawl"}, "only they write to a table whose name is a variable"
     assert "frontier" in writers["tasks"] and "linkdb" in writers["catalogue"]
     assert {
         table
         for table, packages in writers.items()
-        if packages - {"db"} not in ({"frontier"}, {"linkdb"}, set())
+        if packages - {"db", "crawl"} not in ({"frontier"}, {"linkdb"}, set())
     } == set()
 
 

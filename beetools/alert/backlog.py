@@ -27,7 +27,7 @@ class Criteria:
     hold: float = 0
 
     def has_lasted(self, since: float, now: float) -> bool:
-        return not self.hold or now - since >= self.hold
+        return abs(now - since) >= self.hold  # a time in the future is from a clock that was wrong
 
 
 @dataclass(slots=True)

@@ -70,7 +70,7 @@ _KEYS: dict[Writer, dict[str, _Shape | None]] = {
         "once": None,
         "seed_site": _TEXT,
         **dict.fromkeys(("sitemap_of", "optional", "lang")),
-        **dict.fromkeys(("trial", "scout", "platform_list", "listing", "printed", "entry", "part", "pager")),
+        **dict.fromkeys(("platform_list", "entry", "part", "pager")),
     },
     "lease": {
         "lease": _TEXT,

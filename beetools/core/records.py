@@ -140,8 +140,11 @@ def page_url(page: Record) -> str:
     return str(page.get("final_url") or page["url"])
 
 
-def request_variant(task: Record) -> str:
-    """What tells two tasks of one URL apart: empty for a plain GET, else a digest of method and body."""
+def payload_of(task: Record) -> str:
+    """A digest of a task's method and body, which tells apart the requests to one URL.
+
+    A plain GET has none.
+    """
     form, json_body = task.get("form"), task.get("json_body")
     has_body = form is not None or json_body is not None
     method = (task.get("method") or ("POST" if has_body else "GET")).upper()
@@ -170,3 +173,9 @@ def read_interval(value: object) -> tuple[float, float]:
     if len(value) != 2 or read_duration(value[0]) > read_duration(value[1]):
         raise ValueError('a range is the shortest interval and then the longest, like ["1h", "7d"]')
     return read_duration(value[0]), read_duration(value[1])
+
+
+def has_own_product(page: Record) -> bool:
+    """Is it a product's own page, and neither a listing nor a page without products?"""
+    is_listing = any(entry.get("listing") for entry in (page.get("mined") or {}).values())
+    return bool(page.get("products")) and not is_listing

@@ -6,8 +6,13 @@ from beetools.core.errors import MissingExtra, UsageError
 from beetools.db.database import Database
 
 
-def open_database(name: str, *, may_create: bool = False, read_only: bool = False) -> Database:
-    """With `read_only` nothing is written, not even a migration."""
+def open_database(
+    name: str, *, may_create: bool = False, read_only: bool = False, may_copy: bool = False
+) -> Database:
+    """Opens a database. With `read_only` nothing is written, not even a migration.
+
+    With `may_copy`, a file that cannot be written is worked on in a temporary copy.
+    """
     if name.lower().startswith(("postgresql://", "postgres://")):
         try:
             from beetools.db.postgres import Postgres
@@ -20,4 +25,4 @@ def open_database(name: str, *, may_create: bool = False, read_only: bool = Fals
         )
     from beetools.db.sqlite import SQLite
 
-    return SQLite(name, may_create, read_only)
+    return SQLite(name, may_create, read_only, may_copy)

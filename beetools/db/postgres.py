@@ -52,6 +52,12 @@ class Postgres(Database):
             self._connect()
         except (psycopg.Error, UnicodeError) as error:
             raise UsageError(f"{self.name}: {reason(error, url)}") from None
+        # A crawl that is there already can still be read, and so be copied to a better database.
+        if may_create and (encoding := self.value("SHOW server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            raise UsageError(
+                f"{self.name}: its encoding is {encoding}, which cannot hold a shop's text; make one with"
+                " createdb -E UTF8 -T template0, and move a crawl there with bee-linkdb copy"
+            )
         if version_is_old(self, may_create):
             if read_only:
                 raise UsageError(f"{self.name}: an older beetools wrote it; upgrade it with bee-linkdb check")

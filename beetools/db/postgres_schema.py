@@ -1,7 +1,9 @@
 """The migrations, as PostgreSQL applies them."""
 
+from collections.abc import Iterable, Iterator
+
 from beetools.db import schema
-from beetools.db.database import Database
+from beetools.db.database import Database, Row, chunks
 from beetools.db.migrations.builder import Columns
 
 # "C" sorts as SQLite does, and is the quickest to compare.
@@ -21,10 +23,20 @@ class _PostgresBuilder:
         self.run(f"CREATE TABLE {name} ({', '.join(typed)}, PRIMARY KEY ({', '.join(key)}))")
 
     def view(self, name: str, select: str) -> None:
-        self.run(f"CREATE VIEW {name} AS {select}")
+        self.run(f"CREATE OR REPLACE VIEW {name} AS {select}")
 
     def run(self, sql: str) -> None:
         self._db.execute(sql)
+
+    def rows(self, sql: str) -> Iterator[Row]:
+        return self._db.stream(sql)
+
+    def run_for_each(self, sql: str, values: Iterable[Row]) -> None:
+        for chunk in chunks(values):
+            self._db.execute_for_each(sql, chunk)
+
+    def drop_columns(self, table: str, names: str) -> None:
+        self.run(f"ALTER TABLE {table} {', '.join(f'DROP COLUMN {name}' for name in names.split())}")
 
     def add_columns(self, table: str, columns: Columns) -> None:
         for name, kind in columns.items():
@@ -42,7 +54,13 @@ class _PostgresBuilder:
 
 def _version_and_tables(db: Database) -> tuple[int, list[str]]:
     tables = db.column("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
-    return db.value(f"SELECT COUNT(*) FROM {_APPLIED}") if _APPLIED in tables else 0, tables
+    if _APPLIED not in tables:
+        return 0, tables
+    if db.value(f"SELECT has_table_privilege('{_APPLIED}', 'SELECT')"):
+        return db.value(f"SELECT COUNT(*) FROM {_APPLIED}"), tables
+    # A role that may read only the views goes by the table's comment, which formats 1 and 2 lack.
+    comment = db.value(f"SELECT obj_description('{_APPLIED}'::regclass, 'pg_class')") or "format 1"
+    return int(comment.rpartition(" ")[2]), tables
 
 
 def version_is_old(db: Database, may_create: bool) -> bool:
@@ -51,10 +69,11 @@ def version_is_old(db: Database, may_create: bool) -> bool:
 
 
 def migrate(db: Database) -> None:
-    """Inside a transaction that runs alone. Another worker may have been quicker."""
+    """Migrates inside a transaction that runs alone, unless another worker has been quicker."""
     if version_is_old(db, may_create=True):
         version = _version_and_tables(db)[0]
         db.execute(f"CREATE TABLE IF NOT EXISTS {_APPLIED} (name text PRIMARY KEY)")
         for migration in schema.MIGRATIONS[version:]:
             migration(_PostgresBuilder(db))
             db.execute(f"INSERT INTO {_APPLIED} VALUES (?)", migration.__name__)
+        db.execute(f"COMMENT ON TABLE {_APPLIED} IS 'beetools format {len(schema.MIGRATIONS)}'")

@@ -1,7 +1,7 @@
 """The database's format: its migrations, whose number is its version, and the tables that they leave.
 
-Times are Unix seconds, flags are 0 or 1, and JSON is text. frontier/rows.py and linkdb/rows.py say what the
-columns mean.
+Times are Unix seconds, flags are 0 or 1, and JSON is text. The row classes in crawl/, frontier/ and linkdb/
+say what the columns mean.
 """
 
 from collections.abc import Callable
@@ -10,19 +10,16 @@ from beetools.core.errors import UsageError
 from beetools.db.migrations.builder import SchemaBuilder
 from beetools.db.migrations.format_1 import first_format
 from beetools.db.migrations.format_2 import second_format
+from beetools.db.migrations.format_3 import third_format
 
-MIGRATIONS: list[Callable[[SchemaBuilder], None]] = [first_format, second_format]
+MIGRATIONS: list[Callable[[SchemaBuilder], None]] = [first_format, second_format, third_format]
 MIGRATION_SET = "beetools"  # under which sqlite-utils lists them
 
-QUEUE_TABLES = (
-    *("passes", "carried_sites", "tasks", "hosts", "workers"),
-    *("trap_signatures", "site_facts", "held_links", "index_entries"),
+TABLES = (
+    *("passes", "pass_sites", "tasks", "pages", "page_links"),
+    *("hosts", "workers", "trap_signatures", "site_knowledge", "url_kinds", "stand_ins"),
+    *("sites", "sightings", "key_aliases", "catalogue", "change_log", "snapshots"),
 )
-HISTORY_TABLES = (
-    *("rounds", "sites", "site_rounds", "pages", "sightings"),
-    *("key_aliases", "catalogue", "change_log", "snapshots"),
-)
-TABLES = (*QUEUE_TABLES, *HISTORY_TABLES)
 
 
 def needs_migrating(name: str, version: int, has_other_tables: bool, may_create: bool) -> bool:

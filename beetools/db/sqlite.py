@@ -8,6 +8,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
+from urllib.parse import quote
 
 from beetools.core import json_text
 from beetools.core.errors import BeeError, UsageError
@@ -36,22 +37,53 @@ class SQLite(Database):
 
     is_remote = False
 
-    def __init__(self, path: str, may_create: bool, read_only: bool) -> None:
+    def __init__(self, path: str, may_create: bool, read_only: bool, may_copy: bool) -> None:
         self.name = path
         self._path = os.path.realpath(path)
         self._presences: dict[str, int] = {}
         self._data_version: int | None = None
         self._changed_at = time.monotonic()
         self._check_path(may_create)
-        try:
-            self._db = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None)
-        except sqlite3.Error as error:
-            raise UsageError(f"{path}: {error}; check its permissions") from None
+        places = [os.path.dirname(self._path), *[self._path] * os.path.exists(self._path)]
+        if all(os.access(place, os.W_OK) for place in places):
+            self._db = self._connect(self._path)
+        elif read_only or may_copy:
+            self._copy_unwritable()
+        else:
+            raise BeeError(f"{path}: it cannot be written; check the permissions of the file and its folder")
         try:
             self._prepare_to_read() if read_only else self._prepare_to_write(may_create)
         except BaseException:
             self._db.close()
             raise
+
+    def _connect(self, place: str, uri: bool = False) -> sqlite3.Connection:
+        try:
+            return sqlite3.connect(place, timeout=_BUSY_SECONDS, isolation_level=None, uri=uri)
+        except sqlite3.Error as error:
+            raise UsageError(f"{self.name}: {error}; check its permissions") from None
+
+    def _copy_unwritable(self) -> None:
+        """Copies a file that we may not write.
+
+        SQLite would make its two helper files beside it, or fail to.
+        """
+        while True:
+            changed_at, is_in_use = os.stat(self._path).st_mtime_ns, os.path.exists(f"{self._path}-wal")
+            self._db = self._connect(
+                f"file:{quote(self._path)}?{'mode=ro' if is_in_use else 'immutable=1'}", uri=True
+            )
+            self._go_on_in_a_copy()
+            if (
+                is_in_use or os.stat(self._path).st_mtime_ns == changed_at
+            ):  # else its owner has begun to write
+                return
+            self._db.close()
+
+    def _go_on_in_a_copy(self) -> None:
+        with contextlib.closing(self._db) as original:
+            self._db = self._connect("")
+            self._retry_when_busy(lambda: original.backup(self._db))
 
     def _check_path(self, may_create: bool) -> None:
         if os.path.isdir(self._path):
@@ -83,23 +115,19 @@ class SQLite(Database):
     def _migrate(self) -> None:
         from beetools.db.sqlite_schema import migrate
 
-        migrate(self._db, self.name)
+        self._retry_when_busy(lambda: migrate(self._db, self.name))
 
     def _prepare_to_read(self) -> None:
-        """A file of an older format is read through a migrated temporary copy."""
+        """Bars all writes. A file of an older format is read through a migrated temporary copy."""
         if self._is_old(may_create=False):
-            copy = sqlite3.connect("", isolation_level=None)
-            self._retry_when_busy(lambda: self._db.backup(copy))
-            self._db.close()
-            self._db = copy
+            self._go_on_in_a_copy()
             self.transact(self._migrate)
         self.execute("PRAGMA query_only = ON")
 
     def _prepare_to_write(self, may_create: bool) -> None:
         self.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         is_old = self._is_old(may_create)
-        if os.access(self._path, os.W_OK):
-            self.execute("PRAGMA journal_mode = WAL")
+        self.execute("PRAGMA journal_mode = WAL")
         # A power cut may then undo the last transactions, in order, and their pages are fetched again.
         self.execute("PRAGMA synchronous = NORMAL")
         self.execute(f"PRAGMA journal_size_limit = {16 << 20}")

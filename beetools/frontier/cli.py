@@ -11,9 +11,9 @@ from typing import IO, NoReturn
 from beetools.core import cli
 from beetools.core.errors import DONE, INCOMPLETE, WRONG_USAGE, UsageError
 from beetools.core.jsonl import STDIN, Input, Output, stop_when_output_closes, while_blocked
+from beetools.crawl.tasks import has_open_tasks
 from beetools.db.database import Database
 from beetools.db.opening import open_database
-from beetools.db.queue_facts import is_pass_open
 from beetools.frontier import status, steering, upkeep
 from beetools.frontier.pacing import LONGEST_PAUSE
 from beetools.frontier.pop.popping import DEFAULT_PATIENCE, PopOptions, Popping
@@ -35,6 +35,7 @@ def build_parser() -> cli.Parser:
     add("--from", dest="lists", action="append", metavar="FILE", help="seeds from URLs, tasks or a CSV")
     add("--quick", action="store_true", help="visit only the products whose entry in an index has changed")
     add("--only", action="append", metavar="FILE", help="a watchlist: these URLs and no others")
+    add("--exclusive", action="store_true", help="refuse a database that a namesake of these files began")
     add("--seeker", dest="seekers", action="append", metavar="NAME", help="a seeker for the seeds")
     add("--miner", dest="miners", action="append", metavar="NAME", help="a miner for the seeds")
 
@@ -98,6 +99,7 @@ def _opened_list(path: str) -> IO[bytes]:
 def _seed(args: argparse.Namespace) -> int:
     from beetools.frontier.seed.seeding import first_due, seed, wait_until_due
     from beetools.frontier.seed.seeds import Seeds
+    from beetools.frontier.seed.sources import claim
     from beetools.rules.load import load_rules
 
     if args.only and (args.lists or args.seekers or args.urls):
@@ -116,8 +118,17 @@ def _seed(args: argparse.Namespace) -> int:
     if not seeds.count and (lists or not ("://" in args.db or os.path.exists(args.db))):
         raise UsageError("there is no seed; give a URL, a list with --from, or rules with a [[seed]] with -r")
     with open_database(args.db, may_create=True) as db:
+        sources = claim(db, [str(rules.path), *(args.only or ())]) if args.exclusive else None
         open_pass = functools.partial(
-            seed, db, rules, seeds.__iter__, args.force, only=only, quick=args.quick, waits=args.wait
+            seed,
+            db,
+            rules,
+            seeds.__iter__,
+            args.force,
+            only=only,
+            quick=args.quick,
+            waits=args.wait,
+            sources=sources,
         )
         if not (is_open := open_pass()):
             log.info("%s", status.nothing_due(db, first_due(db, only)))
@@ -169,12 +180,12 @@ def _push(args: argparse.Namespace) -> int:
 
 
 def _pending(args: argparse.Namespace) -> int:
-    with open_database(args.db) as db:
-        return DONE if is_pass_open(db) else INCOMPLETE
+    with open_database(args.db, may_copy=True) as db:
+        return DONE if has_open_tasks(db) else INCOMPLETE
 
 
 def _status(args: argparse.Namespace) -> int:
-    with open_database(args.db) as db:
+    with open_database(args.db, may_copy=True) as db:
         facts = status.status(db)
     Output().write_all([facts]) if args.json else Output().write_text(status.as_text(facts))
     return DONE
@@ -200,14 +211,14 @@ def _why(args: argparse.Namespace) -> int:
     from beetools.rules.load import load_rules
 
     rules = load_rules(args.rules, args.set)
-    with open_database(args.db) as db, db.snapshot():
+    with open_database(args.db, may_copy=True) as db, db.snapshot():
         Output().write_text("".join(f"{line}\n" for line in why(db, rules, args.url)))
     return DONE
 
 
 def _list(args: argparse.Namespace) -> int:
-    with open_database(args.db) as db, db.snapshot():
-        Output().write_all(upkeep.listing(db, args.pattern))
+    with open_database(args.db, may_copy=True) as db, db.snapshot():
+        Output().write_all(upkeep.known_tasks(db, args.pattern))
     return DONE
 
 

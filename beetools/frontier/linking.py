@@ -6,18 +6,17 @@ from beetools.core import json_text
 from beetools.core.durations import read_timestamp
 from beetools.core.records import REFUSALS, Record, read_interval
 from beetools.core.urls import host_of
-from beetools.db.queue_facts import OPEN_STATES
+from beetools.crawl.tasks import FAILED, HELD, LEASED, OPEN_STATES, PENDING, SPARED, Task
 from beetools.frontier import revisits
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import FAILED, LEASED, PENDING, SPARED, Task
 from beetools.frontier.specs import covers, identity_of, new_task, spec_of, with_jobs_of_both
 
 
 def add_links(queue: Queue, links: Collection[Record], force: bool = False) -> None:
-    """The links have passed `queueable`. With `force`, one that is not due is queued as well."""
+    """Queues links that have passed `queueable`. With `force`, one that is not due is queued as well."""
     if not links:
         return
-    queue.hold(host_of(link["url"]) for link in links)
+    queue.lock_hosts(host_of(link["url"]) for link in links)
     queue.load("WHERE url IN ?", [link["url"] for link in links])
     for link in links:
         lastmod = read_timestamp(link["lastmod"]) if link.get("lastmod") else None
@@ -42,30 +41,29 @@ def _relink(queue: Queue, task: Task, link: Record, is_urgent: bool) -> None:
     if task.state in OPEN_STATES:
         task.again = task.again or (has_new_jobs and task.state == LEASED)
     elif has_new_jobs or not (_is_dead_end(task, queue.now) and queue.is_quick(task.site)):
-        is_left_out = task.pass_number < queue.began(task.site) or _was_set_aside(task, queue)
         task.due_at = _due_time(task, spec, queue)
-        if has_new_jobs or (is_left_out and (is_urgent or task.due_at <= queue.now)):
+        task.bring_back()
+        if has_new_jobs or (queue.is_left_out(task) and (is_urgent or task.due_at <= queue.now)):
             queue.move(task, PENDING)
+        elif task.state == HELD:
+            queue.move(task, SPARED)
     if has_new_jobs or before != (task.spec, task.hop, task.priority, task.linked_pass, task.due_at):
         queue.touch(task)
 
 
-def _was_set_aside(task: Task, queue: Queue) -> bool:
-    """The pass took it for an alias or another market's, and did not visit it."""
-    is_retired = task.state == SPARED and task.due_at is None
-    return is_retired and (task.visited_at or 0) < queue.opened_at(queue.began(task.site))
-
-
 def _is_dead_end(task: Task, now: float) -> bool:
-    """It was given up within the week, as a wrong guess or as a URL that the crawl may not take."""
-    if task.due_at is not None or not (task.error and task.hop):
+    """Was it retired within the week, as a wrong guess or as a URL that the crawl may not take?"""
+    if not (task.reason and task.error and task.hop):
         return False
     is_recent = (task.visited_at or 0) > now - revisits.LONGEST_UNREAD
     return is_recent and (task.state == SPARED or task.error.partition(":")[0] in REFUSALS)
 
 
 def _take_in(task: Task, known: Record, link: Record, queue: Queue) -> Record:
-    """The first link of a pass renews a task, later ones can only ask more of it, and none renews a seed."""
+    """Updates a task by a link.
+
+    The first link of a pass renews it, and later ones can only ask more of it.
+    """
     hop, priority, offered = link.get("hop") or 0, link.get("priority") or 0, spec_of(link)
     may_renew, current = task.hop > 0 or hop == 0, queue.current_pass
     if may_renew and (task.linked_pass < queue.began(task.site) or hop == 0):
@@ -85,7 +83,7 @@ def _take_in(task: Task, known: Record, link: Record, queue: Queue) -> Record:
 
 
 def _due_time(task: Task, spec: Record, queue: Queue) -> float:
-    """By the interval that the task has now. A link also brings back one that was retired."""
+    """When a linked task is due, by the interval that it has now."""
     if task.visited_at is None:
         return queue.now
     by_interval = revisits.due_time(task, _interval(spec), task.visited_at)

@@ -1,6 +1,6 @@
 """Computes when a task is due again. No I/O: the time is an argument."""
 
-from beetools.frontier.rows import Task
+from beetools.crawl.tasks import Task
 
 # A little early counts, or a nightly job would miss every second night.
 EARLY_SHARE = 0.9

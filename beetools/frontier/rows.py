@@ -1,4 +1,4 @@
-"""The rows of the queue."""
+"""The rows of the hosts and of the workers."""
 
 import zlib
 from dataclasses import dataclass
@@ -7,61 +7,12 @@ from beetools.db.table import Table
 
 SLOTS = 1024
 
-# A task's states. A host counts its tasks in each of these.
-PENDING, WAITING, LEASED, DONE, FAILED = "pending", "waiting", "leased", "done", "failed"
-# It does not count those that the pass did not visit: the target of a redirect, one that needed no visit,
-# and one that a limit has left for the next pass.
-REACHED, SPARED, POSTPONED = UNVISITED_STATES = "reached", "spared", "postponed"
 
 # A host's states: it has nothing pending, may be leased from, has enough leased, must be left alone for a
 # while, or was paused by the user.
 IDLE, READY, BUSY, SNOOZED, PAUSED = "idle", "ready", "busy", "snoozed", "paused"
 
 ALL_HOSTS = "*"  # the row from which a new host takes `paused`
-
-
-@dataclass(slots=True)
-class Pass:
-    """One visit to the sites that are due. A site is in it until none of its tasks is open."""
-
-    number: int
-    opened_at: float
-    rules: str | None  # their digest
-    edited_pass: int  # the first pass with these rules
-
-
-@dataclass(slots=True)
-class Task:
-    """A request that the crawl knows."""
-
-    url: str
-    variant: str  # tells apart the requests to one URL
-    host: str
-    site: str  # of the seed that led to it, with whose pass it goes
-    spec: str  # the record's other keys
-    hop: int
-    priority: int
-    once: int  # good for one pass only, as a cursor is
-    linked_pass: int  # the latest in which a link or a seed named it
-    id: int = 0
-    state: str = REACHED
-    pass_number: int = 0  # the latest that took it up
-    lease: str | None = None
-    worker: str | None = None
-    again: int = 0  # it was given new seekers or miners while it was leased
-    attempts: int = 0  # failed ones, in this pass
-    ready_at: float | None = None  # for the next attempt
-    visited_at: float | None = None
-    revisit_after: float | None = None  # the interval as it has adapted
-    due_at: float | None = None  # None while it is queued, and when only a link brings it back
-    validators: str | None = None
-    digest: str | None = None  # of what the page gave, to tell when it changes
-    lastmod: float | None = None
-    failures: int = 0  # passes in a row in which it failed
-    error: str | None = None
-    offer: str | None = None  # a digest of its products' prices and stock; None without products
-    second_look: int = 0  # the latest pass that read it twice
-    watched: int = 0  # the latest edition of the watchlist that had it, or UNLISTED
 
 
 @dataclass(slots=True)
@@ -109,7 +60,5 @@ class Worker:
     missed_at: float | None = None  # when it was found dead
 
 
-PASSES = Table("passes", Pass, key=["number"])
-TASKS = Table("tasks", Task, key=["id"], fixed=["url", "variant", "host", "site"])
 HOSTS = Table("hosts", HostQueue, key=["name"], fixed=["slot"])
 WORKERS = Table("workers", Worker, key=["token"])

@@ -3,17 +3,17 @@
 from beetools.core import json_text
 from beetools.core.errors import BadRecord
 from beetools.core.record_keys import PAGE_KEYS, check_task, keys_of
-from beetools.core.records import JOBS, Record, jobs_of, request_variant
+from beetools.core.records import JOBS, Record, jobs_of, payload_of
 from beetools.core.scope import seed_site
 from beetools.core.urls import LONGEST_URL, host_of, site_of
-from beetools.frontier.rows import Task
+from beetools.crawl.tasks import Task
 from beetools.shop.urls.spelling import normalise
 
 Identity = tuple[str, str]
 
 _COLUMNS = {"url", "hop", "priority", "once", "lastmod"}
 _SHOWN_BY_LIST = {"state", "visited_at", "due_at", "last_error"}
-_NOT_IN_SPEC = PAGE_KEYS | keys_of("lease") | _COLUMNS | _SHOWN_BY_LIST | {"second_look"}
+_NOT_IN_SPEC = PAGE_KEYS | keys_of("lease") | _COLUMNS | _SHOWN_BY_LIST | {"entry", "part", "pager"}
 
 
 def queueable(record: Record) -> Record:
@@ -27,7 +27,7 @@ def queueable(record: Record) -> Record:
 
 
 def identity_of(record: Record) -> Identity:
-    return record["url"], request_variant(record)
+    return record["url"], payload_of(record)
 
 
 def site_of_task(record: Record) -> str:
@@ -40,11 +40,11 @@ def spec_of(record: Record) -> Record:
 
 
 def new_task(record: Record, pass_number: int) -> Task:
-    url, variant = identity_of(record)
+    url, payload = identity_of(record)
     hop, priority = record.get("hop") or 0, record.get("priority") or 0
     spec = json_text.to_text(spec_of(record))
     once = bool(record.get("once"))
-    return Task(url, variant, host_of(url), site_of_task(record), spec, hop, priority, once, pass_number)
+    return Task(url, payload, host_of(url), site_of_task(record), spec, hop, priority, once, pass_number)
 
 
 def as_record(task: Task) -> Record:

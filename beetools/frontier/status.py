@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from beetools.core.durations import show_duration, timestamp
 from beetools.core.records import Record
+from beetools.crawl.passes import latest_pass
+from beetools.crawl.tasks import LEASED, WAITING
 from beetools.db.database import Database
 from beetools.frontier.pacing import ASKED_FOR
-from beetools.frontier.passes import latest_pass
-from beetools.frontier.rows import ALL_HOSTS, HOSTS, LEASED, SNOOZED, WAITING, WORKERS, HostQueue
+from beetools.frontier.rows import ALL_HOSTS, HOSTS, SNOOZED, WORKERS, HostQueue
 from beetools.frontier.workers import is_alive
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from beetools.core.errors import UsageError
 from beetools.core.urls import site_of
+from beetools.crawl.passes import latest_pass
 from beetools.db.database import Database
 from beetools.frontier import pacing
-from beetools.frontier.passes import latest_pass
 from beetools.frontier.queue import Queue
 from beetools.frontier.rows import ALL_HOSTS, HostQueue
 
 
 def set_paused(db: Database, name: str | None, paused: bool) -> list[str]:
-    """For all hosts without a name, those that the crawl has yet to find included."""
+    """Pauses or resumes a host. Without a name it is all hosts, also those that the crawl has yet to find."""
 
     def change(host: HostQueue) -> None:
         host.paused = paused
@@ -21,7 +21,7 @@ def set_paused(db: Database, name: str | None, paused: bool) -> list[str]:
 
 
 def set_delay(db: Database, name: str, seconds: float | None) -> list[str]:
-    """None gives the host its fetcher's delay again."""
+    """Sets a host's delay. None gives it its fetcher's again."""
 
     def change(host: HostQueue) -> None:
         # The first page that comes back tells the delay in force, which a Crawl-delay may lengthen.
@@ -33,12 +33,12 @@ def set_delay(db: Database, name: str, seconds: float | None) -> list[str]:
 
 
 def _steer(db: Database, name: str | None, change: Callable[[HostQueue], None]) -> list[str]:
-    """Gives the names of the hosts."""
+    """Changes the hosts that the user means, and gives their names."""
 
     def work() -> list[str]:
         queue = Queue(db, latest_pass(db), db.now())
         names = _hosts_named(db, name) if name else [*db.column("SELECT name FROM hosts"), ALL_HOSTS]
-        queue.hold(names)
+        queue.lock_hosts(names)
         for host in queue.hosts.values():
             change(host)
             host.steered_at = queue.now
@@ -50,7 +50,7 @@ def _steer(db: Database, name: str | None, change: Callable[[HostQueue], None]) 
 
 
 def _hosts_named(db: Database, name: str) -> list[str]:
-    """With and without "www.", from a host's name or any URL on it."""
+    """The known hosts, with and without "www.", for a host's name or any URL on it."""
     site = site_of(name if "://" in name else f"http://{name}")
     if names := db.column("SELECT name FROM hosts WHERE name IN ? ORDER BY name", [site, f"www.{site}"]):
         return names

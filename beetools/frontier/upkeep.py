@@ -5,21 +5,22 @@ from collections.abc import Callable, Iterator
 
 from beetools.core.durations import timestamp
 from beetools.core.records import Record
+from beetools.crawl.passes import latest_pass
+from beetools.crawl.tasks import FAILED, HELD, LEASED, PENDING, TASKS, Task
 from beetools.db.database import CHUNK, Database
-from beetools.frontier.passes import in_a_pass, latest_pass
+from beetools.frontier.passes import in_a_pass
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import FAILED, LEASED, PENDING, TASKS, Task
 from beetools.frontier.specs import as_record
 
 
-def listing(db: Database, pattern: re.Pattern[str]) -> Iterator[Record]:
-    for task in TASKS.stream(db, "ORDER BY id"):
+def known_tasks(db: Database, pattern: re.Pattern[str]) -> Iterator[Record]:
+    for task in TASKS.stream(db, f"WHERE state <> '{HELD}' ORDER BY id"):
         if pattern.search(task.url):
             yield as_record(task) | _standing(task)
 
 
 def _standing(task: Task) -> Record:
-    is_retired = task.state == FAILED and task.due_at is None
+    is_retired = task.state == FAILED and task.reason
     standing = {
         "state": "retired" if is_retired else task.state,
         "visited_at": task.visited_at and timestamp(task.visited_at),
@@ -62,7 +63,7 @@ def _in_latest_pass(db: Database, work: Callable[[Queue], int]) -> int:
 def for_each_chunk(
     queue: Queue, state: str | None, pattern: re.Pattern[str], change: Callable[[Queue, list[Task]], None]
 ) -> int:
-    """Gives the number of tasks that were in the state and matched."""
+    """Changes the tasks that are in the state and match, and gives their number."""
     in_state = f" AND state = '{state}'" if state else ""
     select = f"SELECT id, url FROM tasks WHERE id > ?{in_state} ORDER BY id LIMIT {CHUNK}"
     last_id = count = 0

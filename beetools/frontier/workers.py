@@ -3,10 +3,11 @@
 import os
 import secrets
 
+from beetools.crawl.tasks import LEASED, PENDING
 from beetools.db.database import Database
 from beetools.frontier import pacing
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import LEASED, PENDING, WORKERS, Worker
+from beetools.frontier.rows import WORKERS, Worker
 
 PLAIN_LEASE_SECONDS = 3600
 LONGEST_SILENCE = 20
@@ -76,7 +77,7 @@ class WorkerRegistry:
             self._db.execute("UPDATE workers SET missed_at = ? WHERE token = ?", queue.now, worker.token)
         its_leases = f"WHERE state = '{LEASED}' AND worker = ?"
         hosts = self._db.column(f"SELECT DISTINCT host FROM tasks {its_leases}", worker.token)
-        queue.hold(hosts)
+        queue.lock_hosts(hosts)
         quiet = [name for name in hosts if self._is_quiet(queue, name, worker.token, worker.missed_at)]
         for task in queue.load(f"{its_leases} AND host IN ?", worker.token, quiet):
             queue.move(task, PENDING)

@@ -20,7 +20,7 @@ from beetools.core.records import Record
 from beetools.core.urls import site_of
 from beetools.db.database import Database
 from beetools.db.opening import open_database
-from beetools.linkdb import rounds
+from beetools.linkdb import closing
 from beetools.linkdb.query import catalogue, checking, stats
 from beetools.linkdb.query.links import links
 
@@ -91,8 +91,8 @@ def _all_judged(args: argparse.Namespace) -> Iterator[list[Database]]:
 
 @contextlib.contextmanager
 def _judged(name: str) -> Iterator[Database]:
-    with open_database(name) as db:
-        rounds.catch_up(db)
+    with open_database(name, may_copy=True) as db:
+        closing.catch_up(db)
         with db.snapshot():
             yield db
 
@@ -109,7 +109,7 @@ def _record(args: argparse.Namespace) -> int:
             output.write_all(record(db, batch))
         if stat.S_ISFIFO(os.fstat(STDOUT).st_mode):
             wait_for_push(db, batch)
-        rounds.catch_up(db)
+        closing.catch_up(db)
     return pages.status
 
 
@@ -200,8 +200,7 @@ def _links(args: argparse.Namespace) -> int:
 
 def _stats(args: argparse.Namespace) -> int:
     with _judged(args.db) as db:
-        latest = rounds.latest_round(db)
-        facts = stats.stats_of(db, latest.number if latest else 0) | {"products": catalogue.product_count(db)}
+        facts = stats.stats_of(db) | {"products": catalogue.product_count(db)}
     if args.json:
         Output().write_all([facts])
     else:
@@ -210,8 +209,8 @@ def _stats(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> int:
-    with open_database(args.db) as db:
-        rounds.catch_up(db)
+    with open_database(args.db, may_copy=not args.accept) as db:
+        closing.catch_up(db)
         for site in checking.accept(db) if args.accept else ():
             log.info("%s: accepted as the new normal", site)
         with db.snapshot():
@@ -228,7 +227,7 @@ def _check(args: argparse.Namespace) -> int:
 
 
 def _forget(args: argparse.Namespace) -> int:
-    from beetools.db.forgetting import forget_site
+    from beetools.crawl.forgetting import forget_site
 
     site = site_of(args.site if "://" in args.site else f"http://{args.site}") or args.site
     with open_database(args.db) as db:
@@ -247,7 +246,10 @@ def _report(args: argparse.Namespace) -> int:
 def _copy(args: argparse.Namespace) -> int:
     from beetools.db.copying import copy
 
-    with open_database(args.db) as source, open_database(args.target, may_create=True) as target:
+    with (
+        open_database(args.db, may_copy=True) as source,
+        open_database(args.target, may_create=True) as target,
+    ):
         log.info("copied %d rows to %s", copy(source, target), target.name)
     return DONE
 

@@ -7,26 +7,15 @@ from beetools.core import json_text
 from beetools.core.records import Record
 from beetools.db.table import Table
 
-# A page's content, as of the latest visit that told anything. An unclear page may be a block page.
-READ, UNCLEAR, MISSING = "read", "unclear", "missing"
-
-# A page's roles: it has a product of its own, rows of products, a `merge` miner's part, or only links.
-PRODUCT, LISTING, PART, LINKS = "product", "listing", "part", "links"
-
-# A page's `listed`: no listing has named it, one has, or none did when it was last found unclear.
-NEVER_LISTED, WAS_LISTED, FOUND_UNLISTED = 0, 1, 2
-
 # A sighting's states: a clear page has the product or lacks it, an unclear page has it or lacks it.
-SEEN, ABSENT, DOUBTFUL, UNSEEN = "seen", "absent", "doubtful", "unseen"
+SEEN, ABSENT, SUSPECT, UNSEEN = "seen", "absent", "doubtful", "unseen"
 
-# An entry's states. It is unannounced until a trusted pass has put it in the changes as new.
-UNANNOUNCED, LISTED, GONE = "unannounced", "listed", "gone"
+# A catalogue row's states. It is unannounced until a trusted pass has put it in the changes as new.
+UNANNOUNCED, ANNOUNCED, GONE = "unannounced", "listed", "gone"
 
 # The kinds of change that are no news: other values that are not the shop's doing, and a product's removal.
 REVISED, REMOVED = "revised", "removed"
 
-# A sighting's `upgrade`: the page is the one that an older beetools read, or its old price is not on it.
-SAME_PAGE, OLD_PRICE_GONE = "same page", "old price gone"
 
 # After this many passes in a row, a page's trouble no longer counts as a passing one.
 PASSING_FAILURES = 3
@@ -38,94 +27,16 @@ _LONGEST_NAME = 2200  # bytes; PostgreSQL indexes up to 2,700
 
 
 @dataclass(slots=True)
-class Round:
-    """The pages of one pass of the frontier, or pages that were recorded outside any."""
-
-    number: int
-    pass_number: int
-    opened_at: float
-    judged_at: float | None = None
-    stats: str | None = None
-
-
-@dataclass(slots=True)
 class Site:
-    """A site and its latest round, which is judged by itself. A slow site's round outlasts later ones."""
+    """A site's standing with the judge."""
 
     name: str
-    round: int  # in which its latest visit began
-    visited_round: int = 0  # the latest that recorded a page of it
-    is_open: int = 0  # its round is yet to be judged
-    feeders: str | None = None  # the frontier's sites that send its pages, each with its pass
-    started_at: float | None = None
-    visited_at: float | None = None
+    pass_number: int = 0  # this and the next are of its latest pass that recorded a page
+    last_pass: int = 0
     counters: str | None = None  # the places in its texts where a number moves by itself
     alarms: str | None = None  # why it is not trusted
-    accepted_round: int = 0  # later pages are the sample that its health is judged by
-    distrusted_round: int = 0
-
-
-@dataclass(slots=True)
-class SiteRound:
-    """The outcome of a site's round."""
-
-    site: str
-    round: int
-    started_at: float | None
-    judged_at: float
-    trusted: int
-    complete: int
-    first_harvest: int
-    products: int
-    unchecked: int
-    pages: int
-    failed: int
-    bytes: int
-    reasons: str
-    notes: str
-
-
-@dataclass(slots=True)
-class PageRow:
-    """One request. A visit that fails leaves the columns from `content` on as they were."""
-
-    request: str  # the URL, and for a POST a digest
-    url: str
-    site: str
-    hop: int | None = None
-    referer: str | None = None
-    miners: str | None = None  # None stands for all
-    queued: int = 0  # it came from the frontier
-    once: int = 0
-    optional: int = 0  # it was only guessed at, or tried as a sample
-    round: int = 0
-    fetched_at: float = 0.0
-    status: int | None = None
-    bytes: int = 0
-    final_url: str | None = None
-    error: str | None = None
-    message: str | None = None
-    problems: str | None = None
-    failures: int = 0  # passes in a row in which it failed or was unclear
-    links: int | None = None  # how many it had when it was last clear; None without seekers
-    content: str | None = None
-    read_round: int = 0  # the latest in which it was clear or missing
-    look: int = 0  # twice `read_round`, and 1 more if that round read it a second time
-    role: str | None = None
-    names: str | None = None  # checksums of its links, unless it has a product of its own
-    listed: int = NEVER_LISTED
-    title: int | None = None  # a checksum, unless it has a product of its own
-    title_round: int = 0  # in which that last changed
-    incomplete: str | None = None  # this and the next two as the page record had them
-    needs_browser: str | None = None
-    fingerprint: str | None = None
-    version: str | None = None  # of the beetools that read it
-    validator: str | None = None
-    digest: str | None = None
-    rules: str | None = None
-    mined: str | None = None
-    baseline_rules: str | None = None  # this and the next as of the last trusted pass
-    baseline: str | None = None
+    accepted_pass: int = 0  # later pages are the sample that its health is judged by
+    distrusted_pass: int = 0
 
 
 @dataclass(slots=True)
@@ -138,16 +49,15 @@ class Sighting:
     miner: str
     state: str
     data: str
-    held_for: str | None  # the page's site, until a trusted pass has weighed this
+    unjudged: str | None  # the page's site, until a trusted pass has judged this
     content_hash: str | None = None  # by which the same product is known under another address
     lost_look: int = 0  # the look at its page since which it has been absent or had no price
-    upgrade: str | None = None
     snapshot: int = 0  # where `data` is stored; 0 until it is
     id: int = 0
 
 
 @dataclass(slots=True)
-class Entry:
+class CatalogueRow:
     """A product of the catalogue."""
 
     site: str
@@ -173,8 +83,8 @@ class Change:
     key: str
     change: str
     product: str
-    round: int  # the latest that visited its site
-    pass_number: int  # its site's own round
+    last_pass: int  # in which it was judged
+    pass_number: int  # in which its site's pass began
     at: float
     fields: str = "{}"
     variants: str = "[]"
@@ -187,14 +97,18 @@ class Change:
 
 _SNAPSHOT = "(SELECT data FROM snapshots WHERE snapshots.id = snapshot)"
 
-ROUNDS = Table("rounds", Round, key=["number"])
-SITES = Table("sites", Site, key=["name"])
-SITE_ROUNDS = Table("site_rounds", SiteRound, key=["site", "round"])
-PAGES = Table("pages", PageRow, key=["request"], fixed=["url"])
+_ITS_PASS = "FROM pass_sites WHERE site = name AND visited_at IS NOT NULL ORDER BY number DESC LIMIT 1"
+LAST_PASS = f"(SELECT last_pass {_ITS_PASS})"
+SITES = Table(
+    "sites",
+    Site,
+    key=["name"],
+    derived={"pass_number": f"(SELECT number {_ITS_PASS})", "last_pass": LAST_PASS},
+)
 SIGHTINGS = Table(
     "sightings", Sighting, key=["id"], fixed=["page", "site", "key", "miner"], derived={"data": _SNAPSHOT}
 )
-CATALOGUE = Table("catalogue", Entry, key=["site", "key"], derived={"data": _SNAPSHOT})
+CATALOGUE = Table("catalogue", CatalogueRow, key=["site", "key"], derived={"data": _SNAPSHOT})
 CHANGES = Table("change_log", Change, key=["id"], derived={"product": _SNAPSHOT})
 
 

@@ -1,12 +1,12 @@
-"""Writes sightings and catalogue entries, whose product texts are stored once, as snapshots.
+"""Writes sightings and catalogue rows, whose product texts are stored once, as snapshots.
 
-A sighting, its entry and its change mostly hold the same text, and then share one snapshot.
+A sighting, its row and its change mostly hold the same text, and then share one snapshot.
 """
 
 from collections.abc import Collection, Iterable, Sequence
 
 from beetools.db.database import Database
-from beetools.linkdb.rows import CATALOGUE, SIGHTINGS, Entry, Sighting
+from beetools.linkdb.rows import CATALOGUE, SIGHTINGS, CatalogueRow, Sighting
 
 _IS_UNUSED = """NOT EXISTS (SELECT 1 FROM sightings WHERE key = ? AND snapshot = snapshots.id)
     AND NOT EXISTS (SELECT 1 FROM catalogue WHERE site = ? AND key = ? AND snapshot = snapshots.id)
@@ -25,20 +25,22 @@ def save_sightings(db: Database, changed: Sequence[Sighting], dropped: Collectio
     _delete_unused(db, replaced)
 
 
-def save_entries(db: Database, changed: Sequence[Entry], dropped: Collection[Entry] = ()) -> None:
-    """A change that is to share a dropped entry's snapshot must have been written first."""
-    names = [(entry.site, entry.key) for entry in (*changed, *dropped)]
+def save_catalogue(
+    db: Database, changed: Sequence[CatalogueRow], dropped: Collection[CatalogueRow] = ()
+) -> None:
+    """A change that is to share a dropped row's snapshot must have been written first."""
+    names = [(row.site, row.key) for row in (*changed, *dropped)]
     select = "SELECT snapshot, site, key FROM catalogue WHERE site = ? AND key = ?"
     replaced = [row for rows in db.rows_for_each(select, names) for row in rows]
     _store(db, changed)
     CATALOGUE.put(db, changed)
     if dropped:
         db.execute_for_each("DELETE FROM catalogue WHERE site = ? AND key = ?", names[len(changed) :])
-    kept = {entry.snapshot for entry in changed}
+    kept = {row.snapshot for row in changed}
     _delete_unused(db, (row for row in replaced if row[0] not in kept))
 
 
-def _store(db: Database, rows: Iterable[Sighting | Entry]) -> None:
+def _store(db: Database, rows: Iterable[Sighting | CatalogueRow]) -> None:
     unstored = [row for row in rows if not row.snapshot]
     ids = db.insert_for_each("INSERT INTO snapshots (data) VALUES (?)", [(row.data,) for row in unstored])
     for row, snapshot in zip(unstored, ids, strict=True):

@@ -24,10 +24,12 @@ class SiteHealth:
 
 
 def health_of(passes: Sequence[JudgedPass], now: float) -> SiteHealth:
-    """`passes` are a site's, the oldest first."""
+    """Judges a site by its passes, which come the oldest first."""
     latest = passes[-1]
+    passes = [one for one in passes if one.at <= latest.at]  # the others are from a clock that was ahead
     condition = _condition(latest)
-    if now > (overdue_at := latest.at + patience(passes)):
+    if abs(now - latest.at) > patience(passes):
+        overdue_at = min(latest.at + patience(passes), now)
         summary = f"Not crawled since {shown_minute(latest.at)}. Its prices may be out of date."
         return SiteHealth(UNVISITED, overdue_at, summary, latest.reasons)
     since = latest.at

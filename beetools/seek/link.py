@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from beetools.core.records import Record, request_variant
+from beetools.core.records import Record, payload_of
 from beetools.core.urls import origin_of, resolve
 from beetools.shop.urls.spelling import without_noise
 
@@ -20,7 +20,7 @@ class Link(NamedTuple):
     is_sitemap: bool = False
 
 
-Request = tuple[str, str]  # a URL, and the `request_variant` of its task
+Request = tuple[str, str]  # a URL, and the `payload_of` of its task
 Targets = dict[Request, Link]
 
 
@@ -47,7 +47,7 @@ class LinkResolver:
         found: Targets = {}
         for link, url in zip(links, self.urls(links, base, encoding), strict=True):
             if url:
-                variant = request_variant(link.keys) or link.keys.get("part", "") if link.keys else ""
+                variant = payload_of(link.keys) or link.keys.get("part", "") if link.keys else ""
                 found.setdefault((url, variant), link)
         return found
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote, unquote_plus
 
-from beetools.core.records import Record, page_url, request_variant
+from beetools.core.records import Record, page_url, payload_of
 from beetools.core.urls import site_of
 from beetools.seek.link import Link
 
@@ -64,7 +64,7 @@ def _url_to_repeat(task: Record, name: str) -> str:
     """Past a redirect, unless that dropped the parameter and so the count."""
     asked, final = str(task["url"]), page_url(task)
     has_moved = site_of(final) != site_of(asked)
-    keeps_count = not request_variant(task) and _query_value(final, name) is not None
+    keeps_count = not payload_of(task) and _query_value(final, name) is not None
     return (final if has_moved or keeps_count else asked).partition("#")[0]
 
 

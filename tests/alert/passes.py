@@ -2,7 +2,7 @@
 
 from beetools.core.durations import read_timestamp, timestamp
 from beetools.db.opening import open_database
-from beetools.linkdb import rounds
+from beetools.linkdb import closing
 from beetools.linkdb.record.recording import record
 
 HOUR, DAY = 3600, 86400
@@ -39,4 +39,4 @@ class Clock:
             for pages in passes:
                 self.now += every
                 record(db, [{"fetched_at": timestamp(self.now)} | one for one in pages])
-                rounds.catch_up(db)
+                closing.catch_up(db)

@@ -133,3 +133,21 @@ def test_a_terminal_gets_a_bar_and_no_escape_from_the_shop(sh, shop):
     text = shown.decode().replace("\r\x1b[K", "\n")
     assert "\n[#" in text and not {"\x1b", "\x9b", "\x07"} & set(text)
     assert len(records_in("\n".join(line for line in text.splitlines() if line.startswith("{")))) == 36
+
+
+def test_a_default_database_refuses_another_file_of_the_same_name(sh, shop):
+    for owner, number in (("ann", 1), ("bob", 2)):
+        sh.write(f"{owner}/watch.csv", f"url\n{shop.url}/p/{number}\n")
+    sh("bee-crawl --delay 0 --only ann/watch.csv")
+    refusal = sh("bee-crawl --delay 0 --only bob/watch.csv", status=2).err
+    assert "ann/watch.csv" in refusal and "--db" in refusal
+    assert sh("bee-linkdb products auto-watch.csv.db").values("sku") == ["HC-1"]
+    sh("mv ann anne; bee-crawl --delay 0 --only anne/watch.csv")
+
+
+@pytest.mark.parametrize(
+    "value", ["feed=https://a.example/f.xml?key=", "feed=https://a.example/", "api_key="]
+)
+def test_no_secret_lands_in_the_name_of_a_database(sh, value):
+    names = [sh(f"bee-crawl --print -s '{value}s3cret{n}' a.toml").out.split()[-1] for n in range(2)]
+    assert "s3cret" not in str(names) and names[0] != names[1]

@@ -124,3 +124,9 @@ def test_a_transaction_that_fails_leaves_nothing(db_name):
         with pytest.raises(KeyError):
             db.transact(half_done)
         assert not db.exists("passes")
+
+
+def test_a_full_disk_during_an_upgrade_is_explained_and_loses_nothing(sh):
+    run_sql(sh.folder / "c.db", DUMPS[0].read_text("utf-8") + "PRAGMA journal_mode = WAL;")
+    assert "if the disk is full" in sh("ulimit -f 60; bee-linkdb check c.db", status=1).err
+    assert len(sh("bee-linkdb products c.db").records) == 11

@@ -3,11 +3,11 @@
 import pytest
 
 from beetools.core.errors import UsageError
-from beetools.db.forgetting import forget_site
-from beetools.db.queue_facts import is_pass_open
+from beetools.crawl.forgetting import forget_site
+from beetools.crawl.tasks import has_open_tasks
 from beetools.frontier import status, steering
 from beetools.frontier.seed.seeding import first_due, seed
-from beetools.linkdb import rounds
+from beetools.linkdb import closing
 from tests.linkdb.shops import product_paths, trouble_at
 from tests.simulation import DAY, HOUR
 
@@ -23,7 +23,7 @@ def small_shop(shop):
 def run_while_ready(sim):
     while tasks := sim.pop():
         sim.push(sim.record([sim.visit(task) for task in tasks]))
-    rounds.catch_up(sim.db)
+    closing.catch_up(sim.db)
 
 
 def sites_with_news(sim):
@@ -152,7 +152,7 @@ def test_a_watchlist_is_all_that_is_visited_and_a_row_leaves_without_a_change(si
 def test_a_watchlist_leaves_the_rest_of_a_crawled_shop_as_it_is(sim, shop):
     sim.crawl()
     sim.crawl(f"{shop.url}/p/1", only=True)
-    assert (shop.server.paths(), sim.prices, is_pass_open(sim.db)) == (["/p/1"], shop.prices, False)
+    assert (shop.server.paths(), sim.prices, has_open_tasks(sim.db)) == (["/p/1"], shop.prices, False)
 
 
 def test_a_watched_page_is_never_given_up(sim, shop):
@@ -164,3 +164,11 @@ def test_a_watched_page_is_never_given_up(sim, shop):
     shop.items[1] = item
     sim.crawl(url, only=True)
     assert [change["change"] for change in sim.feed()] == ["new", "gone", "new"]
+
+
+def test_a_pass_with_the_clock_ahead_does_not_silence_the_watch(sim, shop):
+    sim.edit_rules("[[seed]]", '[[seed]]\nrevisit_interval = "1d"')
+    sim.crawl(after=30 * DAY)
+    shop.items[3].price = 1.0
+    sim.crawl(after=-29 * DAY)
+    assert sim.news == [("changed", "HC-3")]

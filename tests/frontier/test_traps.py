@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetools.core.records import request_variant
+from beetools.core.records import payload_of
 from beetools.frontier.traps.screening import MOST_DUPLICATES, screen
 from beetools.rules.load import rules_from_text
 from beetools.seek.seeking import Seeking, annotate
@@ -56,7 +56,7 @@ def crawl(site, start, rules=FOLLOW_ALL, most=300, mine=None, **seed):
         screening = screen(page, seen)
         result.traps += filter(None, [screening.trap])
         for link in screening.links:
-            if (request := (link["url"], request_variant(link))) not in known:
+            if (request := (link["url"], payload_of(link))) not in known:
                 known.add(request)
                 queue.append(link)
     return result

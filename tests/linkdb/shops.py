@@ -45,7 +45,7 @@ def in_layout(title, text="Please wait while we check your browser."):
 
 
 def record_products(sim, products, **page_keys):
-    """One round of pages that a user's script has mined, each with one of the products."""
+    """One pass of pages that a user's script has mined, each with one of the products."""
     sim.time += 86400
     pages = [
         {"url": f"http://shop.example/p/{number}", "products": [{"_key": str(number), **product}]} | page_keys

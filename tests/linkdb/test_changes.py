@@ -8,7 +8,9 @@ from tests.simulation import HOUR
 from tests.webserver import Answer, moved
 
 
-def test_a_pass_reports_exactly_what_changed(sim, shop):
+@pytest.mark.parametrize("sends_etags", [True, False])
+def test_a_pass_reports_exactly_what_changed(sim, shop, sends_etags):
+    shop.sends_etags = sends_etags
     sim.crawl()
     assert sim.news == sorted(("new", key) for key in shop.prices)
     shop.items[1].price = 9.9

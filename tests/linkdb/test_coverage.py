@@ -9,11 +9,14 @@ from tests.demo.shop import item_number
 from tests.linkdb.shops import AUTO_RULES, in_layout, listing_rules, trouble_at
 from tests.webserver import Answer, moved, one_by_one
 
+on_sqlite = pytest.mark.parametrize("db_name", ["sqlite"], indirect=True)
+
 SOFT_404 = in_layout("Not found", "We no longer sell this.")
 
 
-@pytest.fixture(autouse=True)
-def small_shop(shop):
+@pytest.fixture(autouse=True, params=["with ETags", "without"])
+def small_shop(shop, request):
+    shop.sends_etags = request.param == "with ETags"
     shop.stock_up(22)
 
 
@@ -130,9 +133,27 @@ def test_a_404_in_the_middle_of_the_listings_is_a_break_and_no_end(sim, shop):
         assert (sim.news, sim.site["complete"]) == ([], False)
 
 
+@on_sqlite
+@pytest.mark.parametrize("hole", [3, 5])
+@pytest.mark.parametrize("spelling", ["/list?pagina={}", "/list?PAGEN_1={}", "/list/blad-{}"])
+def test_a_hole_in_a_listing_loses_no_product_however_its_pager_is_spelt(sim, shop, spelling, hole):
+    shop.stock_up(50)
+    for number in range(1, 6):
+        onward = f'<a href="{spelling.format(number + 1)}">next</a>' * (number < 5)
+        shop.server.pages[spelling.format(number)] = (
+            re.sub("<nav.*</nav>|<header.*</header>", "", shop.listing(number)) + onward
+        )
+    sim.use_rules(listing_rules(shop.url).replace(r"page=\d+$", "/list"))
+    sim.crawl(shop.url + spelling.format(1))
+    del shop.server.pages[spelling.format(hole)]
+    for _ in range(5 if hole == 3 else 2):
+        sim.crawl(shop.url + spelling.format(1))
+        assert (sim.news, sim.site["complete"]) == ([], False)
+
+
 @pytest.mark.parametrize("key", ["incomplete", "needs_browser"])
 def test_a_limit_that_a_stage_reached_is_remembered_over_a_304(sim, shop, key):
-    visit = sim.visit
+    visit, shop.sends_etags = sim.visit, True
     sim.visit = lambda task: visit(task) | ({key: "it has more"} if task["hop"] == 0 else {})
     sim.crawl()
     sim.visit = visit

@@ -104,7 +104,7 @@ def test_another_currency_on_other_pages_is_an_alarm_once_they_speak_for_the_pro
 
 
 def mined_by(sim, monkeypatch, version, pages):
-    """One round of the automatic miner. Each page is its body and the product read from it, if any."""
+    """One pass of the automatic miner. Each page is its body and the product read from it, if any."""
     monkeypatch.setattr(page_update, "__version__", version)
     sim.time += 86400
     records = []
@@ -115,54 +115,52 @@ def mined_by(sim, monkeypatch, version, pages):
             [{"url": url, **product, "_site": "shop.example", "_key": url, "_miner": "m"}] if product else []
         )
         mined = {"m": {"rows": len(products), "filled": filled, "auto": True}}
-        records.append({"url": url, "body": body, "bytes": len(body), "products": products, "mined": mined})
+        records.append({"url": url, "body": body, "rules": version, "products": products, "mined": mined})
     sim.record(records)
     sim.run()
     return [(change["change"], change["key"][-1], change["fields"]) for change in sim.changes]
 
 
-def test_an_upgrade_tells_the_shop_s_changes_and_not_the_better_miner_s(sim, monkeypatch):
+def test_an_upgrade_marks_each_price_that_differs_and_is_silent_on_what_it_only_reads_better(
+    sim, monkeypatch
+):
     def mug(number, price, **more):
-        return {"name": f"Mug {number}", "price": price, "brand": None, "images": ["/logo.png"]} | more
+        return "", {"name": f"Mug {number}", "price": price, "brand": None, "images": ["/logo.png"]} | more
 
-    before = [
-        ("<s>€20.00</s> €15.00", mug(0, 20)),
-        ("€19<sup>99</sup>", mug(1, 1999)),
-        ("€41.00", mug(2, 41)),
-        ("Mug 3, all our mugs", mug(3, 5)),
-        ("€7.00", None),
-        ("€8.00 seen by 9", mug(5, 8)),
+    better = {"brand": "Honeycomb", "images": ["/mug.jpg"], "availability": "InStock"}
+    mined_by(sim, monkeypatch, "1.0.0", [mug(0, 20), mug(1, 45), ("", None), mug(3, 8)])
+    after = [mug(0, 15, **better), mug(1, 29, **better), mug(2, 7), mug(3, 8, name="Tin mug", **better)]
+    assert mined_by(sim, monkeypatch, "9.0.0", after) == [
+        ("changed", "0", {"price": [20, 15]}),
+        ("changed", "1", {"price": [45, 29]}),
+        ("new", "2", {}),
     ]
-    better = {"brand": "Honeycomb", "images": ["/mug.jpg"]}
-    after = [
-        ("<s>€20.00</s> €15.00", mug(0, 15, **better)),
-        ("€19<sup>99</sup>", mug(1, 19.99, **better)),
-        ("€39.00", mug(2, 39, **better)),
-        ("Mug 3, all our mugs and cups", None),
-        ("€7.00", mug(4, 7)),
-        ("€8.00 seen by 10", mug(5, 8, name="Tin mug", **better)),
-    ]
-    mined_by(sim, monkeypatch, "1.0.0", before)
-    assert mined_by(sim, monkeypatch, "9.0.0", after) == [("changed", "2", {"price": [41, 39]})]
-    assert (sorted(sim.prices.values()), sim.site["reasons"]) == ([7, 8, 15, 19.99, 39], [])
-    after[5] = ("€8.00", mug(5, 8, **better))
-    assert mined_by(sim, monkeypatch, "9.0.0", after) == [("changed", "5", {"name": ["Tin mug", "Mug 5"]})]
-    assert sim.db.column("SELECT DISTINCT change FROM versions ORDER BY 1") == [
-        "changed",
-        "new",
-        "removed",
-        "revised",
-    ]
+    marks = sim.db.rows("SELECT rules_changed, first_harvest FROM changes WHERE pass = 2 ORDER BY id")
+    assert (marks, sim.site["reasons"]) == ([(1, 0), (1, 0), (1, 1)], [])
+    after[3] = mug(3, 8, **better)
+    assert mined_by(sim, monkeypatch, "9.0.0", after) == [("changed", "3", {"name": ["Tin mug", "Mug 3"]})]
 
 
 @on_sqlite
-def test_an_upgrade_that_reads_many_prices_otherwise_is_no_change_on_pages_that_never_keep_still(
-    sim, monkeypatch
-):
-    for version, price, padding in (("1.0.0", 20, ""), ("9.0.0", 15, "x")):
-        pages = [(f"<s>€20.00</s> €15.00{padding}", {"name": f"Mug {n}", "price": price}) for n in range(6)]
-        news = mined_by(sim, monkeypatch, version, pages)
-    assert (news, set(sim.prices.values())) == ([], {15})
+@pytest.mark.parametrize(("currency", "is_reread"), [("CNY", True), ("EUR", False)])
+def test_an_upgrade_that_reads_a_shared_sign_better_raises_no_alarm(sim, monkeypatch, currency, is_reread):
+    def mugs(prices, code):
+        return [
+            ("", {"name": f"Mug {n}", "price": price, "currency": code}) for n, price in enumerate(prices)
+        ]
+
+    mined_by(sim, monkeypatch, "1.0.0", mugs([20] * 9, "JPY"))
+    news = mined_by(sim, monkeypatch, "9.0.0", mugs([15] * 6 + [20] * 3, currency))
+    assert [fields for *_, fields in news] == [{"price": [20, 15]}] * 6 * is_reread
+    assert bool(sim.alarms) != is_reread
+
+
+@on_sqlite
+def test_a_field_that_the_rules_watch_is_never_taken_for_a_counter(sim):
+    mined = {"": {"rows": 1, "filled": {"contents": 1}, "watch": ["contents"]}}
+    for count in (12, 10):
+        changed = record_products(sim, [{"contents": f"Box of {count} mugs"}] * 6, mined=mined)
+    assert len(changed) == 6
 
 
 def test_each_text_of_a_product_is_stored_once_and_only_while_it_is_needed(sim):

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from beetools.db.opening import open_database
-from beetools.linkdb import rounds
+from beetools.linkdb import closing
 from beetools.linkdb.export.changes import chosen_changes
 from beetools.linkdb.export.history import history
 from beetools.linkdb.export.prices import daily_prices
@@ -31,7 +31,7 @@ def sizes(**prices):
 def watch(db, day, *pages):
     db.now = lambda: MARCH_1 + (day - 1) * DAY
     record(db, list(pages))
-    rounds.catch_up(db)
+    closing.catch_up(db)
 
 
 def read(query, *arguments, db):

@@ -86,3 +86,18 @@ def test_a_product_s_own_page_needs_no_browser():
 )
 def test_endless_repeats_of_a_tag_are_read_in_linear_time(piece):
     assert advice(piece * 100_000, hop=0) is None or "script" in piece
+
+
+@pytest.mark.parametrize(
+    ("onward", "is_marked"),
+    [('<a href="#" onclick="Listing.show(2)">Next</a>', True), ('<a href="#top">Up</a>', False)],
+)
+def test_a_pager_that_only_a_script_can_turn_is_marked(onward, is_marked):
+    rows = "".join(f'<li class="card"><a href="/p/{n}">Mug {n}</a><b>€{n}.00</b></li>' for n in range(1, 13))
+    page = {
+        "url": "https://shop.example/mugs",
+        "hop": 1,
+        "body": f'<ul>{rows}</ul><nav class="pagination">{onward}</nav>',
+    }
+    mark_if_needs_browser(page)
+    assert ("needs_browser" in page) == is_marked

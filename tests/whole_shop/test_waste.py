@@ -3,6 +3,8 @@
 import logging
 import re
 
+import pytest
+
 from tests.whole_shop.store import MISSING, Store, anchors, document, sitemap
 
 
@@ -141,4 +143,45 @@ def test_the_links_of_a_trap_do_not_pile_up_from_pass_to_pass(store, watching):
     for visit in range(3):
         store.extra["/a/a/a/"] = anchors(f"/a/a/a/a/?visit={visit}")
         watch.visit_shop()
-    assert watch.db.column("SELECT url FROM held_links") == [f"{store.url}/a/a/a/a/?visit=2"]
+    assert watch.db.column("SELECT url FROM tasks WHERE state = 'held'") == [f"{store.url}/a/a/a/a/?visit=2"]
+
+
+def test_the_orders_of_a_listing_are_waste_although_its_path_names_products(store, watching):
+    tags = [f"/tag/product/list/{n}/" for n in range(30)]
+    store.extra["/"] = anchors("/all", *tags)
+
+    def tag(path):
+        views = (f"{path.partition('?')[0]}?{view}" for view in ("order=name", "order=price", "mode=list"))
+        return document(path, store.tiles([1, 2, 3]) + anchors(*views)) if "/tag/" in path else MISSING
+
+    store.otherwise = tag
+    assert len([path for path in watching().visit_shop() if path.startswith("/tag/") and "?" in path]) < 15
+
+
+@pytest.mark.parametrize(("depth", "is_found"), [(5, True), (9, False)])
+def test_deep_categories_are_followed_or_leave_the_site_incomplete(store, watching, depth, is_found):
+    path, store.extra["/"] = "/c/home", anchors("/c/home", store.path(1))
+    for level in range(depth):
+        deeper = f"{path}/c/{'abcdefghi'[level] * 3}"
+        store.extra[path], path = document(path, anchors(deeper)), deeper
+    store.extra[path] = document("Mugs", store.tiles(store.prices))
+    watch = watching()
+    for _ in range(2):
+        watch.visit_shop()
+        assert (len(watch.skus) == 20, watch.site["complete"]) == (is_found, is_found)
+
+
+def test_a_longer_address_that_holds_a_product_s_name_is_the_same_product(store, watching):
+    def page(n, more=""):
+        return document(
+            f"Mug {'abc'[n]}", f'<p class="price">${10 + n}.00</p><button>Add to cart</button>{more}'
+        )
+
+    store.extra["/"] = anchors(*(f"/mug-{letter}.html" for letter in "abc"))
+    for n, letter in enumerate("abc"):
+        long = f"/catalog/product/view/id/1{n}/s/mug-{letter}/category/4/"
+        store.extra |= {f"/mug-{letter}.html": page(n, anchors(f"/opinions/{n}/")), long: page(n)}
+        store.extra[f"/opinions/{n}/"] = document("Opinions", anchors(long))
+    watch = watching()
+    watch.visit_shop()
+    assert sorted(product["name"] for product in watch.products.values()) == ["Mug a", "Mug b", "Mug c"]

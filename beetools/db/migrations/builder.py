@@ -1,6 +1,7 @@
 """The interface through which a migration changes either kind of database."""
 
-from typing import Protocol
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol
 
 Columns = dict[str, type]
 
@@ -10,9 +11,19 @@ class SchemaBuilder(Protocol):
 
     def table(self, name: str, key: tuple[str, ...], columns: Columns) -> None: ...
 
-    def view(self, name: str, select: str) -> None: ...
+    def view(self, name: str, select: str) -> None:
+        """Makes or replaces a view.
+
+        One that is replaced keeps its grants, and may only gain columns at its end.
+        """
 
     def run(self, sql: str) -> None: ...
+
+    def rows(self, sql: str) -> Iterator[tuple[Any, ...]]: ...
+
+    def run_for_each(self, sql: str, values: Iterable[tuple[Any, ...]]) -> None: ...
+
+    def drop_columns(self, table: str, names: str) -> None: ...
 
     def add_columns(self, table: str, columns: Columns) -> None:
         """Whole numbers start at 0, and the others at null."""

@@ -72,7 +72,9 @@ def _snapshots(make: SchemaBuilder) -> None:
         make.run(f"ALTER TABLE {table} RENAME TO old_{table}")
     _change_log(make)
     _sightings(make)
+    make.run("CREATE INDEX sightings_for_now ON sightings (key)")  # or the next step would be quadratic
     _catalogue(make)
+    make.run("DROP INDEX sightings_for_now")
     for table in ("change_log", "sightings", "catalogue"):
         make.run(f"DROP TABLE old_{table}")
     for table in ("snapshots", "change_log", "sightings"):

@@ -6,24 +6,24 @@ from dataclasses import dataclass, field
 
 from beetools.core import json_text
 from beetools.core.records import Record
-from beetools.db.database import CHUNK, Database
-from beetools.db.queue_facts import OPEN_STATES, is_pass_open, open_sites
-from beetools.frontier import pacing
-from beetools.frontier.leases import lease_for
-from beetools.frontier.passes import latest_pass
-from beetools.frontier.queue import Queue
-from beetools.frontier.rows import (
-    BUSY,
-    HOSTS,
+from beetools.crawl.clock import LEEWAY, undo_future
+from beetools.crawl.passes import latest_pass
+from beetools.crawl.tasks import (
     LEASED,
+    OPEN_STATES,
     PENDING,
-    READY,
-    SNOOZED,
     TASKS,
     WAITING,
-    HostQueue,
     Task,
+    has_open_tasks,
+    open_sites,
 )
+from beetools.db.database import CHUNK, Database
+from beetools.frontier import pacing
+from beetools.frontier.leases import lease_for
+from beetools.frontier.queue import Queue
+from beetools.frontier.rows import BUSY, HOSTS, READY, SNOOZED, HostQueue
+from beetools.frontier.site.kinds import is_scout
 from beetools.frontier.specs import as_record
 from beetools.frontier.workers import START_WITHIN, WorkerRegistry
 
@@ -54,10 +54,15 @@ class Leasing:
         self._shares_hosts = shares_hosts
         self._max_hop = max_hop
         self._hops_checked_at = 0.0
+        self._last_now = math.inf  # so that the first batch looks for times in the future
 
     def next_batch(self, most: float) -> LeaseBatch:
         """Leases up to `most` tasks."""
-        queue = Queue(self._db, latest_pass(self._db), self._db.now())
+        now = self._db.now()
+        if now < self._last_now - LEEWAY:
+            undo_future(self._db, now)
+        self._last_now = now
+        queue = Queue(self._db, latest_pass(self._db), now)
         self._registry.check_in(queue)
         mine = f"SELECT COUNT(*) FROM tasks WHERE state = '{LEASED}' AND worker = ?"
         batch = LeaseBatch(self._db.value(mine, self._registry.me.token))
@@ -66,9 +71,9 @@ class Leasing:
         if (room := int(min(most, room))) > 0:
             batch.tasks = self._lease(queue, room)
         is_idle = not (batch.tasks or batch.still_out)
-        if self._max_hop is not None and (is_idle or queue.now > self._hops_checked_at + _HOP_CHECK_SECONDS):
+        if self._max_hop is not None and (is_idle or abs(now - self._hops_checked_at) > _HOP_CHECK_SECONDS):
             self._end_sites_at_max_hop(queue)
-        batch.is_finished = is_idle and not is_pass_open(self._db)
+        batch.is_finished = is_idle and not has_open_tasks(self._db)
         return batch
 
     def _end_sites_at_max_hop(self, queue: Queue) -> None:
@@ -159,6 +164,8 @@ class Leasing:
 
     def _record(self, queue: Queue, task: Task, host: HostQueue, token: str) -> Record:
         record = as_record(task)
+        if is_scout(task):
+            record |= {"miners": [], "optional": True}
         if task.attempts:
             record["attempt"] = task.attempts
         if task.validators:

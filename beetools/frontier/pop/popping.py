@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from beetools.core.durations import show_duration
 from beetools.core.errors import BeeError
 from beetools.core.records import Record
+from beetools.crawl.tasks import LEASED, OPEN_STATES, POSTPONED, WAITING
 from beetools.db.database import Database
-from beetools.db.queue_facts import OPEN_STATES
 from beetools.frontier.pop.leasing import LeaseBatch, Leasing
-from beetools.frontier.rows import LEASED, POSTPONED, READY, SNOOZED, WAITING
+from beetools.frontier.rows import READY, SNOOZED
 from beetools.frontier.status import seconds_to_next_task
 from beetools.frontier.workers import WorkerRegistry
 

@@ -2,9 +2,9 @@
 
 from beetools.core import json_text
 from beetools.core.records import Record, is_missing, is_refused, jobs_of, read_interval, validators_of
+from beetools.crawl.tasks import DONE, FAILED, PENDING, SPARED, WAITING, Task
 from beetools.frontier import pacing, revisits
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import DONE, FAILED, PENDING, SPARED, WAITING, Task
 from beetools.shop.fields import watched_values
 
 _MOST_ATTEMPTS = 100  # whatever a stage asks for
@@ -52,9 +52,10 @@ def _is_turned_down(page: Record) -> bool:
 
 
 def _give_up_guess(queue: Queue, task: Task, page: Record) -> None:
-    """A robots.txt or a sitemap that was only guessed at, and is not there, is no failure."""
+    """Retires a robots.txt or a sitemap that was only guessed at and is not there. That is no failure."""
     queue.move(task, SPARED)
-    task.visited_at, task.due_at, task.error = queue.now, None, _error_of(page)
+    task.retire("it was only a guess")
+    task.visited_at, task.error = queue.now, _error_of(page)
 
 
 def _error_of(page: Record) -> str:
@@ -67,19 +68,21 @@ def _fail(queue: Queue, task: Task, page: Record) -> None:
     # A corner of the shop that is always forbidden must not keep the rest from being visited.
     host.refusals += is_refusal and not (task.failures and host.done)
     queue.move(task, FAILED)
-    task.failures += 1
+    task.failures += not (page.get("second_look") and task.failures)
     task.visited_at, task.validators = queue.now, None
     task.error = _error_of(page)
     spec = json_text.loads(task.spec)
     interval = read_interval(spec.get("revisit_interval"))
     is_dead = is_missing(page) or is_refused(page)
     task.due_at = revisits.due_time_after_failure(task, interval, is_dead, queue.now)
-    if task.due_at is None and task.linked_pass < queue.began(task.site) and "referer" in spec:
-        _look_again_at(queue, spec["referer"])
+    if task.due_at is None:
+        task.retire(f"it failed in {task.failures} passes in a row")
+        if task.linked_pass < queue.began(task.site) and "referer" in spec:
+            _look_again_at(queue, spec["referer"])
 
 
 def _look_again_at(queue: Queue, referer: str) -> None:
-    """A 304 may hide that a retired task is still linked."""
+    """Has a retired task's referer read in full next time, as a 304 may hide that the link is still there."""
     for task in queue.load_by_id(queue.db.column("SELECT id FROM tasks WHERE url = ?", referer)):
         task.validators = None
         queue.touch(task)
@@ -101,19 +104,20 @@ def _finish(queue: Queue, task: Task, page: Record) -> None:
     if is_read:
         task.validators = _validators(page)
     queue.move(task, DONE)
-    is_spent = task.once or failures >= revisits.FAILURES_OF_A_DEAD_LINK
-    task.due_at = None if is_spent else revisits.due_time(task, interval, queue.now)
+    task.due_at = None if task.once else revisits.due_time(task, interval, queue.now)
+    if failures >= revisits.FAILURES_OF_A_DEAD_LINK:
+        task.retire(f"its product has been gone for {failures} passes")
 
 
 def _digest(page: Record) -> str:
-    """Of the products, and only without any of the links: a product's neighbours change all the time."""
+    """A digest of the page's products, or else of its links. A product's neighbours change all the time."""
     mined = page.get("mined") or {}
     products = [watched_values(row, mined.get(row.get("_miner")) or {}) for row in page.get("products") or ()]
     return json_text.digest(products or sorted(str(link.get("url")) for link in page.get("links") or ()))
 
 
 def _validators(page: Record) -> str | None:
-    """Only where a 304 would lose nothing: the products are recorded, and the links queued for good."""
+    """The validators to store, if a 304 would lose nothing: the products are recorded, and the links last."""
     validators = validators_of(page)
     is_sought = "links" in page or jobs_of(page, "seekers") == []
     if not (validators and is_sought and page.get("recorded")) or page.get("problems"):

@@ -5,14 +5,14 @@ import logging
 from beetools.core.errors import BadRecord
 from beetools.core.record_keys import check_task
 from beetools.core.records import Record
+from beetools.crawl.passes import current_passes, latest_pass
+from beetools.crawl.tasks import TASKS, has_open_tasks
 from beetools.db.database import Database
-from beetools.db.queue_facts import is_pass_open, pass_began
 from beetools.frontier.leases import leased_ids
-from beetools.frontier.passes import in_a_pass, latest_pass
+from beetools.frontier.passes import in_a_pass
 from beetools.frontier.push import redirects
 from beetools.frontier.push.settling import Settlement, Settling, settles, unrepeated_products
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import TASKS
 from beetools.frontier.specs import queueable
 
 log = logging.getLogger(__name__)
@@ -36,23 +36,26 @@ class Pusher:
         self._db = db
         self._link_marks: set[int] = set()
         self._workers: set[str] = set()
+        self._printed: set[str] = set()  # leases
         self._traps = 0
         self._stale_pages = 0
 
     def without_stale(self, records: list[Record]) -> list[Record]:
         """Leaves out the pages whose lease has ended, as their tasks are another's now."""
         records = [record for record in records if not (record.get("pace") or {}).get("recall")]
-        live = self._db.pairs("SELECT lease, worker FROM tasks WHERE id IN ?", leased_ids(records))
+        rows = self._db.rows("SELECT lease, worker, printed FROM tasks WHERE id IN ?", leased_ids(records))
+        live = {lease: worker for lease, worker, _ in rows}
+        self._printed = {lease for lease, _, printed in rows if printed and lease}
         self._workers = set(filter(None, live.values()))
         kept = [record for record in records if not record.get("lease") or live.pop(record["lease"], None)]
         self._stale_pages += len(records) - len(kept)
         return kept
 
     def products_of(self, records: list[Record]) -> list[Record]:
-        """Without those that another page of the pass gives as well."""
+        """The products to write, without those that another page of the pass gives as well."""
         products, harvested = [], set()
         for page in records:
-            if not page.get("products") or page.get("printed"):
+            if not page.get("products") or page.get("lease") in self._printed:
                 continue
             if target := redirects.target_of(page):
                 harvest = (target, str(page.get("miners")))
@@ -63,10 +66,9 @@ class Pusher:
         return products
 
     def _is_harvested_anyway(self, url: str, page: Record) -> bool:
-        targets = TASKS.select(self._db, "WHERE url = ? AND variant = ''", url) if page.get("lease") else []
-        return any(
-            redirects.is_harvested_anyway(task, page, pass_began(self._db, task.site)) for task in targets
-        )
+        targets = TASKS.select(self._db, "WHERE url = ? AND payload = ''", url) if page.get("lease") else []
+        passes = current_passes(self._db, [task.site for task in targets], latest_pass(self._db).number)
+        return any(redirects.is_harvested_anyway(task, page, passes[task.site].number) for task in targets)
 
     def say_stalled(self) -> None:
         """Tells `pop` that it is a slow reader that holds up this batch, and not a filter."""
@@ -83,7 +85,7 @@ class Pusher:
             self._remember(settlement)
 
     def _settle_in_open_pass(self, records: list[Record]) -> Settlement | None:
-        if not is_pass_open(self._db):
+        if not has_open_tasks(self._db):
             return None
         queue = Queue(self._db, latest_pass(self._db), self._db.now())
         settlement = Settling(queue, self._link_marks).settle(records)

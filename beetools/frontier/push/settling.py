@@ -8,16 +8,15 @@ from beetools.core import json_text
 from beetools.core.errors import BadRecord
 from beetools.core.records import Record, is_page, page_url
 from beetools.core.urls import LONGEST_URL, host_of, site_of
-from beetools.db.queue_facts import open_among
+from beetools.crawl.tasks import DONE, Task, open_among
 from beetools.frontier.leases import leased_ids
 from beetools.frontier.linking import add_links
 from beetools.frontier.push import redirects
 from beetools.frontier.push.outcomes import settle_task
 from beetools.frontier.push.second_look import look_again
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import DONE, Task
-from beetools.frontier.site.crawling import USUAL_FACTS, SiteCrawl
-from beetools.frontier.site.facts import SiteFacts
+from beetools.frontier.site.crawling import SiteCrawl, Visit
+from beetools.frontier.site.knowledge import Knowledge, knowledge_of
 from beetools.frontier.specs import identity_of, new_task, queueable
 from beetools.frontier.traps.screening import screen
 from beetools.frontier.traps.storage import StoredSignatures
@@ -46,7 +45,7 @@ def settles(record: Record) -> bool:
 def unrepeated_products(page: Record) -> list[Record]:
     """The page's products, without those that the pass has from another of their URLs."""
     products, repeats = page.get("products") or (), page.get("repeats") or ()
-    return [] if page.get("printed") else [each for each in products if each.get("_key") not in repeats]
+    return [each for each in products if each.get("_key") not in repeats]
 
 
 class Settling:
@@ -57,17 +56,17 @@ class Settling:
         self._known_marks = known_marks
         self._signatures: dict[str, StoredSignatures] = {}
         self._sites: dict[str, SiteCrawl] = {}
-        self._facts: dict[str, SiteFacts] = {}
+        self._knowledge: dict[str, Knowledge] = {}
         self._result = Settlement()
 
     def settle(self, records: list[Record]) -> Settlement:
         pages = [record for record in records if settles(record)]
         leased = {task.lease: task for task in self._queue.load_by_id(leased_ids(pages))}
-        self._hold_sites(leased.values())
+        self._lock_sites(leased.values())
         self._begin_sites({task.site for task in leased.values()})
         targets = [redirects.target_of(page) for page in pages]
         if urls := [*filter(None, targets), *(page["url"] for page in pages if not page.get("lease"))]:
-            self._queue.hold(map(host_of, urls))
+            self._queue.lock_hosts(map(host_of, urls))
             self._queue.load("WHERE url IN ?", urls)
         for page, target in zip(pages, targets, strict=True):
             if task := leased.pop(page["lease"], None) if page.get("lease") else self._task_of(page):
@@ -85,39 +84,38 @@ class Settling:
         look_again(self._queue, pages)
         return self._result
 
-    def _hold_sites(self, tasks: Iterable[Task]) -> None:
-        """Or two pipelines that end one site on two hosts would each take it to be still open."""
+    def _lock_sites(self, tasks: Iterable[Task]) -> None:
+        """Locks the sites, so that two pipelines cannot each leave the last task to the other."""
         if self._queue.db.is_remote and (sites := {task.site for task in tasks if task.host != task.site}):
             names = [name for site in sites for name in (site, f"www.{site}")]
-            self._queue.hold(self._queue.db.column("SELECT name FROM hosts WHERE name IN ?", names))
+            self._queue.lock_hosts(self._queue.db.column("SELECT name FROM hosts WHERE name IN ?", names))
 
     def _begin_sites(self, sites: set[str]) -> None:
-        """All at once, as a batch may have a page from each of hundreds."""
+        """Loads what is known of the sites all at once, as a batch may have a page from each of hundreds."""
         if sites:
-            self._queue.load_began(sites)
-            self._facts = SiteFacts.of_each(self._queue.db, sites, USUAL_FACTS)
+            self._queue.load_passes(sites)
+            self._knowledge = knowledge_of(self._queue.db, sites)
 
     def _task_of(self, page: Record) -> Task:
         return self._queue.tasks.get(identity_of(page)) or new_task(page, self._queue.current_pass.number)
 
     def _settle_page(self, task: Task, page: Record, target: str | None) -> None:
-        is_first_visit = task.visited_at is None
+        visit = Visit(task, page, task.visited_at is None, "" if task.reason else task.kind or "")
         settle_task(self._queue, task, page)
-        if not page.get("error"):
+        if not (page.get("error") or task.printed):
             self._queue.hosts[task.host].products += len(unrepeated_products(page))
         if target:
             redirects.mark_reached(self._queue, target, page)
         if task.site not in self._sites:
-            self._sites[task.site] = SiteCrawl(
-                self._queue, task.site, self._unmet, self._facts.get(task.site)
-            )
+            known = self._knowledge.get(task.site) or knowledge_of(self._queue.db, [task.site])[task.site]
+            self._sites[task.site] = SiteCrawl(self._queue, task.site, self._unmet, known)
         site_crawl = self._sites[task.site]
         links = site_crawl.without_sessions(task, page, self._queueable(page))
         if links is not None:
-            site_crawl.take(task, page, links and self._without_traps(task, page, links), is_first_visit)
+            site_crawl.take(visit, links and self._without_traps(task, page, links))
 
     def _queueable(self, page: Record) -> list[Record]:
-        """A user's filter may have written anything."""
+        """The page's links, checked, as a user's filter may have written anything."""
         links: list[Record] = []
         for link in page.get("links") or ():
             url, order = link.get("url"), (link.get("hop", 0), link.get("priority", 0))
@@ -138,10 +136,9 @@ class Settling:
         screening = screen(page | {"links": links}, seen)
         if screening.trap:
             self._result.traps.append(screening.trap)
-            cut = {link["url"] for link in links} - {link["url"] for link in screening.links}
-            self._sites[task.site].note_trap(cut, screening.trap)
+            self._sites[task.site].note_trap(task, links, screening)
         if screening.is_surplus and task.state == DONE and task.hop:
-            task.due_at = None
+            task.retire("it lies in a trap")
         return screening.links
 
     def _unmet(self, links: list[Record], role: str) -> list[Record]:

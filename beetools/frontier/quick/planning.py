@@ -8,45 +8,51 @@ from typing import NamedTuple
 from beetools.core import json_text
 from beetools.core.durations import read_timestamp
 from beetools.core.records import read_interval
+from beetools.crawl.links import SITEMAP
+from beetools.crawl.pages import urls_to_read_again
+from beetools.crawl.tasks import IS_LIVE, PENDING, SPARED, open_sites
 from beetools.db.database import Database, chunks
-from beetools.db.history_facts import product_pages_among, urls_in_doubt
-from beetools.db.queue_facts import open_sites
 from beetools.frontier import revisits
 from beetools.frontier.queue import Queue
 from beetools.frontier.quick.digests import PLAIN, UNPRICED
 from beetools.frontier.quick.entries import wake
-from beetools.frontier.quick.trust import SITEMAP, Trust
-from beetools.frontier.rows import PENDING, SPARED
-from beetools.frontier.site.facts import SiteFacts
+from beetools.frontier.quick.trust import Trust
+from beetools.frontier.site.knowledge import knowledge_of
 from beetools.shop.urls.shapes import shape_of
 
 _DAY = 86400
+_GIVES_PRODUCTS = f"offer_digest IS NOT NULL AND {IS_LIVE}"
 _PAGES_FOR_A_LISTING = 5  # what one more listing counts as, beside its pages
 _PRODUCTS_TO_AN_EXTRA_PAGE = 100
 
 
 @dataclass
 class _Listing:
-    pages: set[int] = field(default_factory=set)
-    products: set[int] = field(default_factory=set)  # those for which it is relied on
-    vouched: set[int] = field(default_factory=set)  # those among them whose entry is as their page was
+    pages: set[str] = field(default_factory=set)
+    products: set[str] = field(default_factory=set)  # those for which it is relied on
+    vouched: set[str] = field(default_factory=set)  # those among them whose entry is as their page was
     steady: int = 0  # how many of its products it has shown in two passes
 
-    def worth(self, covered: set[int]) -> float:
-        """New products a page. A box of random products is seldom steady, and never has many pages."""
+    def worth(self, covered: set[str]) -> float:
+        """The products that it adds for each page.
+
+        A box of random ones is seldom steady, and so counts less.
+        """
         steadiness = min(self.steady / len(self.products), 1) if self.steady else 1
         return steadiness * len(self.products - covered) / (len(self.pages) + _PAGES_FOR_A_LISTING)
 
 
 class _DueTask(NamedTuple):
-    id: int
-    url: str
+    request: str
     is_product: bool
     visited_at: float
 
 
 def make_quick(queue: Queue) -> None:
-    """For a pass that has just been given all that is due. A site that is new to the rules is read whole."""
+    """Makes a quick pass of one that has just been given all that is due.
+
+    A site new to the rules is read whole.
+    """
     edited_at = queue.opened_at(queue.current_pass.edited_pass)
     queue.save()
     for site in open_sites(queue.db):
@@ -58,29 +64,25 @@ def make_quick(queue: Queue) -> None:
 def _plan(queue: Queue, site: str, read_since: float) -> None:
     """Queues the site's indexes, and takes out of its pass the pending tasks that they make needless."""
     db = queue.db
-    listings = _listings(db, site, Trust(SiteFacts(db, site)))
+    listings = _listings(db, site, Trust(knowledge_of(db, [site])[site]))
     cover = _cover(listings)
     queue.set_cover(site, cover)
     indexes = {page for name in cover for page in listings[name].pages}
-    for chunk in chunks(indexes):
-        wake(queue, queue.load_by_id(chunk))
-        queue.save()
+    wake(queue, indexes)
+
     vouched = {product for name in cover for product in listings[name].vouched}
     due = _may_be_spared(db, site, read_since)
-    spared = [task.id for task in due if task.id in vouched]
-    products = db.column("SELECT id FROM tasks WHERE site = ? AND offer IS NOT NULL AND hop > 0", site)
+    spared = [task.request for task in due if task.request in vouched]
+    products = db.column(f"SELECT url FROM tasks WHERE site = ? AND {_GIVES_PRODUCTS} AND hop > 0", site)
     covered = {product for name in cover for product in listings[name].products}
     # With few products in indexes, nothing tells which pages would show a new one.
     if 2 * len(covered) > len(products):
         sitemaps = _sitemaps_of_products(db, site)
         needed = indexes | sitemaps | _referers(db, sitemaps | set(products) - covered)
-        others = [task for task in due if not task.is_product and task.id not in needed]
-        # An alias that a link has brought back may be where the catalogue reads its product.
-        homes = product_pages_among(db, [task.url for task in others])
-        others = [task for task in others if task.url not in homes]
-        spared += _without_extra_pages(db, others, indexes, len(products))
+        others = [task for task in due if not task.is_product and task.request not in needed]
+        spared += _without_extra_pages(others, indexes, len(products))
     for chunk in chunks(spared):
-        for task in queue.load_by_id(chunk):
+        for task in queue.load_requests(chunk):
             queue.move(task, SPARED)
             interval = read_interval(json_text.loads(task.spec).get("revisit_interval"))
             overdue_at = (task.visited_at or 0) + revisits.LONGEST_UNREAD
@@ -90,33 +92,33 @@ def _plan(queue: Queue, site: str, read_since: float) -> None:
 
 def _listings(db: Database, site: str, trust: Trust) -> dict[str, _Listing]:
     listings: defaultdict[str, _Listing] = defaultdict(_Listing)
-    doubted = set()
-    for name, source, page, digest, is_behind, is_steady, product, offer, visited_at in db.stream(
-        "SELECT listing, source, page, entries.digest, stale = 1 OR offer_pass > seen_pass,"
-        " changed_pass IS NOT NULL, id, offer, visited_at"
-        " FROM index_entries AS entries JOIN tasks ON tasks.url = entries.url"
-        " WHERE entries.site = ? AND variant = '' AND offer IS NOT NULL",
+    behind = set()
+    for name, kind, page, entry, is_behind, is_steady, product, digest, visited_at in db.stream(
+        "SELECT page_links.listing, page_links.kind, source, entry, stale = 1 OR offer_pass > seen_pass,"
+        " changed_pass IS NOT NULL, url, offer_digest, visited_at FROM page_links JOIN tasks ON url = target"
+        " WHERE page_links.site = ? AND entry IS NOT NULL AND lost_pass = 0 AND payload = ''"
+        f" AND {_GIVES_PRODUCTS}",
         site,
     ):
         listings[name].pages.add(page)
-        if trust.relies_on(source, name, PLAIN if offer[0] == UNPRICED else offer[0]):
+        if trust.relies_on(kind, name, PLAIN if digest[0] == UNPRICED else digest[0]):
             listings[name].products.add(product)
             listings[name].steady += is_steady
-            if is_behind or not digest or (source == SITEMAP and _is_too_coarse(digest, visited_at)):
-                doubted.add((name, product))
+            if is_behind or not entry or (kind == SITEMAP and _is_too_coarse(entry, visited_at)):
+                behind.add((name, product))
     for name, listing in listings.items():
-        listing.vouched = {product for product in listing.products if (name, product) not in doubted}
+        listing.vouched = {product for product in listing.products if (name, product) not in behind}
     return listings
 
 
 def _is_too_coarse(lastmod: str, visited_at: float | None) -> bool:
-    """A bare date does not move for a second change on that day, in whatever time zone."""
+    """Is it a bare date that a second change on that day, in whatever time zone, would not have moved?"""
     return "T" not in lastmod and (visited_at or 0) < (read_timestamp(lastmod) or 0) + 1.5 * _DAY
 
 
 def _cover(listings: dict[str, _Listing]) -> list[str]:
     """Picks the listings greedily. One that saves no request is left out."""
-    covered: set[int] = set()
+    covered: set[str] = set()
     cover = []
     heap = [(-each.worth(covered), name) for name, each in listings.items() if each.products]
     heapq.heapify(heap)
@@ -131,42 +133,34 @@ def _cover(listings: dict[str, _Listing]) -> list[str]:
 
 
 def _may_be_spared(db: Database, site: str, read_since: float) -> list[_DueTask]:
-    """The pending tasks that were read since then and left no doubt, apart from the seeds."""
-    in_doubt = urls_in_doubt(db, site)
+    """The pending tasks that were read since then and left no question open, apart from the seeds."""
+    wanted = urls_to_read_again(db, site)
+    has_entry = "SELECT 1 FROM page_links WHERE target = url AND entry IS NOT NULL AND lost_pass = 0"
     rows = db.stream(
-        "SELECT id, url, offer IS NOT NULL, visited_at FROM tasks"
-        f" WHERE site = ? AND state = '{PENDING}' AND hop > 0 AND visited_at >= ? AND (error IS NULL OR"
-        " (offer IS NULL AND NOT EXISTS (SELECT 1 FROM index_entries WHERE index_entries.url = tasks.url)))",
+        "SELECT url, rtrim(url || ' ' || payload), offer_digest IS NOT NULL, visited_at FROM tasks"
+        f" WHERE site = ? AND state = '{PENDING}' AND hop > 0 AND visited_at >= ?"
+        f" AND (error IS NULL OR (offer_digest IS NULL AND NOT EXISTS ({has_entry})))",
         *(site, read_since),
     )
-    return [task for task in map(_DueTask._make, rows) if task.url not in in_doubt]
+    return [_DueTask._make(row[1:]) for row in rows if row[0] not in wanted]
 
 
-def _sitemaps_of_products(db: Database, site: str) -> set[int]:
-    """They cost little, and name new products that no listing shows."""
-    samples = db.rows("SELECT name, value FROM site_facts WHERE site = ? AND name LIKE ?", site, "sitemap:%")
-    return {
-        int(name.partition(":")[2])
-        for name, urls in samples
-        if db.exists("tasks WHERE url IN ? AND offer IS NOT NULL", json_text.loads(urls))
-    }
+def _sitemaps_of_products(db: Database, site: str) -> set[str]:
+    """The sitemaps that name products. They cost little, and name new ones that no listing shows."""
+    links = f"page_links.site = ? AND page_links.kind = '{SITEMAP}' AND lost_pass = 0"
+    select = f"SELECT DISTINCT source FROM page_links JOIN tasks ON url = target WHERE {links}"
+    return set(db.column(f"{select} AND {_GIVES_PRODUCTS}", site))
 
 
-def _referers(db: Database, ids: set[int]) -> set[int]:
-    found: set[int] = set()
-    for chunk in chunks(ids):
-        specs = map(json_text.loads, db.column("SELECT spec FROM tasks WHERE id IN ?", chunk))
-        found.update(
-            db.column("SELECT id FROM tasks WHERE url IN ?", [each.get("referer", "") for each in specs])
-        )
-    return found
-
-
-def _without_extra_pages(db: Database, others: list[_DueTask], indexes: set[int], products: int) -> list[int]:
-    """A few are read in turn, first those that look like listings: an empty category may have filled."""
-    urls = (
-        url for chunk in chunks(indexes) for url in db.column("SELECT url FROM tasks WHERE id IN ?", chunk)
+def _referers(db: Database, urls: set[str]) -> set[str]:
+    specs = (
+        spec for chunk in chunks(urls) for spec in db.column("SELECT spec FROM tasks WHERE url IN ?", chunk)
     )
-    shapes = set(map(shape_of, urls))
-    in_turn = sorted(others, key=lambda task: (shape_of(task.url) not in shapes, task.visited_at))
-    return [task.id for task in in_turn[2 + products // _PRODUCTS_TO_AN_EXTRA_PAGE :]]
+    return {json_text.loads(spec).get("referer", "") for spec in specs}
+
+
+def _without_extra_pages(others: list[_DueTask], indexes: set[str], products: int) -> list[str]:
+    """All but a few, which are read in turn, as an empty category may have filled. Listings come first."""
+    shapes = set(map(shape_of, indexes))
+    in_turn = sorted(others, key=lambda task: (shape_of(task.request) not in shapes, task.visited_at))
+    return [task.request for task in in_turn[2 + products // _PRODUCTS_TO_AN_EXTRA_PAGE :]]

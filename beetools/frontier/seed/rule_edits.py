@@ -1,13 +1,12 @@
-"""Brings the known tasks and held links into line with edited rules."""
+"""Brings the known tasks into line with edited rules."""
 
 import logging
 import re
 
 from beetools.core import json_text
 from beetools.core.records import JOBS, Record, jobs_of
+from beetools.crawl.tasks import Task
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import Task
-from beetools.frontier.site.held import HELD_LINKS, TRAP
 from beetools.frontier.upkeep import for_each_chunk
 from beetools.rules.model import Rules, Seeker, SeekerRule
 from beetools.shop.urls.spelling import normalise
@@ -33,12 +32,6 @@ def follow_rules_edit(queue: Queue, rules: Rules) -> None:
     for_each_chunk(queue, None, re.compile(""), review)
     if forgotten:
         log.debug("the rules have changed, and no longer lead to %d known URLs", forgotten)
-    outdated = []
-    for held in HELD_LINKS.stream(queue.db, "WHERE kind NOT LIKE ?", f"{TRAP} %"):
-        link = json_text.loads(held.link)
-        if _fitted(link, held.url, link.get("hop") or 0, rules) != link:
-            outdated.append((held.site, held.url))
-    queue.db.execute_for_each("DELETE FROM held_links WHERE site = ? AND url = ?", outdated)
 
 
 def _fitted(known: Record, url: str, hop: int, rules: Rules) -> Record | None:

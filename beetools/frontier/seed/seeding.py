@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from beetools.core.errors import BeeError
 from beetools.core.records import Record
+from beetools.crawl.clock import undo_future
+from beetools.crawl.passes import BEGAN, NOT_CARRIED, PASSES, latest_pass
+from beetools.crawl.tasks import PENDING, POSTPONED, SPARED, open_sites
 from beetools.db.database import Database, chunks
-from beetools.db.queue_facts import BEGAN, open_sites
 from beetools.frontier import revisits
 from beetools.frontier.linking import add_links
-from beetools.frontier.passes import NOT_CARRIED, in_a_pass, latest_pass
+from beetools.frontier.passes import in_a_pass
 from beetools.frontier.queue import Queue
 from beetools.frontier.quick.planning import make_quick
-from beetools.frontier.rows import PASSES, PENDING, POSTPONED, SPARED
 from beetools.frontier.seed import watchlist
 from beetools.frontier.seed.rule_edits import follow_rules_edit
 from beetools.frontier.status import next_due
@@ -29,16 +30,19 @@ def seed(
     only: bool = False,
     quick: bool = False,
     waits: bool = False,
+    sources: str | None = None,
 ) -> bool:
-    """Is a pass open afterwards? With `only`, the seeds are a watchlist, and all that the pass visits.
+    """Queues the seeds and all that is due, and tells whether a pass is open then.
 
+    With `only`, the seeds are a watchlist, and all that the pass visits. `sources` claim the database.
     With `waits`, postponed tasks alone open no pass: the same limit would end it at once, again and again.
     """
+    db.transact(lambda: undo_future(db, db.now()))
     if only:
         db.transact(lambda: watchlist.take_in(Queue(db, latest_pass(db), db.now()), seeds()), alone=True)
 
     def work(queue: Queue, is_new: bool) -> bool:
-        _note_rules(queue, rules)
+        _note_rules(queue, rules, sources)
         for chunk in chunks(seeds()):
             (watchlist.queue_due if only else add_links)(queue, chunk, force)
             if force:
@@ -61,20 +65,21 @@ def first_due(db: Database, only: bool) -> tuple[float, float] | None:
 
 
 def wait_until_due(db: Database, only: bool) -> None:
-    """For the whole of the first task's interval, so that those visited just after it are due as well."""
+    """Waits for the first task's whole interval, so that those visited just after it are due as well."""
     due = first_due(db, only)
     if due is None:
         raise BeeError(f"{db.name}: nothing will ever be due; give a seed")
     db.wait(min(due[0] + (1 - revisits.EARLY_SHARE) * due[1] - db.now(), _LONGEST_SLEEP))
 
 
-def _note_rules(queue: Queue, rules: Rules) -> None:
+def _note_rules(queue: Queue, rules: Rules, sources: str | None) -> None:
     current = queue.current_pass
     if rules.name is not None and rules.digest != current.rules:
         if current.rules is not None:
             follow_rules_edit(queue, rules)
         current.rules, current.edited_pass = rules.digest, current.number
-        PASSES.update(queue.db, [current])
+    current.sources = sources or current.sources
+    PASSES.update(queue.db, [current])
 
 
 def _make_unconditional(queue: Queue) -> None:
@@ -85,7 +90,7 @@ def _make_unconditional(queue: Queue) -> None:
 
 
 def _queue_all(queue: Queue) -> None:
-    """Also what an open pass has left out, which makes that a full one."""
+    """Queues every live task that the pass has not visited, which makes a quick pass a full one."""
     is_unvisited = f"(pass_number < {BEGAN} OR state IN {SPARED, POSTPONED})"
     _queue_where(queue, f"due_at IS NOT NULL AND {is_unvisited}", [queue.current_pass.number], force=True)
     for site in filter(queue.is_quick, open_sites(queue.db)):
@@ -103,10 +108,10 @@ def _queue_due(queue: Queue, waits: bool) -> None:
 
 
 def _queue_where(queue: Queue, which: str, values: Sequence[object], force: bool = False) -> None:
-    """In the database itself, as there may be millions."""
+    """Queues the tasks that fit a condition. It works in the database itself, as there may be millions."""
     tally = f"SELECT host, COUNT(*), MAX(priority), MIN(hop) FROM tasks WHERE {which} GROUP BY host"
     for rows in chunks(queue.db.stream(tally, *values)):
-        queue.hold(row[0] for row in rows)
+        queue.lock_hosts(row[0] for row in rows)
         for name, count, priority, hop in rows:
             queue.count_pending(queue.hosts[name], count, priority, hop)
         queue.save()

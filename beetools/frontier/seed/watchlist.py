@@ -4,12 +4,19 @@ from collections.abc import Collection, Iterable
 
 from beetools.core import json_text
 from beetools.core.records import Record, read_interval
-from beetools.core.urls import host_of
+from beetools.crawl.tasks import (
+    FAILED,
+    OPEN_STATES,
+    PENDING,
+    REACHED,
+    UNLISTED,
+    UNVISITED_STATES,
+    Task,
+    request_of,
+)
 from beetools.db.database import CHUNK, chunks
-from beetools.db.queue_facts import OPEN_STATES, UNLISTED
 from beetools.frontier import revisits
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import FAILED, PENDING, REACHED, UNVISITED_STATES, Task
 from beetools.frontier.specs import identity_of, new_task, spec_of
 from beetools.rules.model import Rules
 from beetools.shop.fields import STANDARD_FIELDS
@@ -54,17 +61,19 @@ def take_in(queue: Queue, seeds: Iterable[Record]) -> None:
     while ids := queue.db.column(left, edition):
         for task in queue.load_by_id(ids):
             queue.move(task, REACHED)
-            task.watched, task.due_at, task.validators = UNLISTED, None, None
+            task.retire("it has left the watchlist")
+            task.watched, task.validators = UNLISTED, None
         queue.save()
     queue.postpone_all("watched <> ?", edition, "a watchlist was crawled in their place")
 
 
 def _renew(queue: Queue, task: Task, seed: Record) -> None:
     spec = spec_of(seed)
+    task.bring_back()  # a listed URL is never retired
     if task.watched <= 0 or spec != json_text.loads(task.spec):
         task.spec, task.hop, task.validators = json_text.to_text(spec), 0, None
         task.due_at = None if task.state in OPEN_STATES else queue.now
-    elif task.due_at is None and task.state == FAILED:  # a listed URL is never retired
+    elif task.due_at is None and task.state == FAILED:
         task.due_at = revisits.due_time(
             task, read_interval(spec.get("revisit_interval")), task.visited_at or 0
         )
@@ -75,12 +84,11 @@ def queue_due(queue: Queue, seeds: Collection[Record], force: bool) -> None:
     for task in (queue.tasks.get(identity_of(seed)) for seed in seeds):
         if task is None or task.state in OPEN_STATES:
             continue
-        is_left_out = task.pass_number < queue.began(task.site) or task.state in UNVISITED_STATES
+        is_left_out = queue.is_left_out(task) or task.state in UNVISITED_STATES
         if is_left_out and (force or (task.due_at or 0) <= queue.now):
             task.linked_pass = queue.current_pass.number
             queue.move(task, PENDING)
 
 
 def _load(queue: Queue, seeds: Collection[Record]) -> None:
-    queue.hold(host_of(seed["url"]) for seed in seeds)
-    queue.load("WHERE url IN ?", [seed["url"] for seed in seeds])
+    queue.load_requests([*map(request_of, seeds)])

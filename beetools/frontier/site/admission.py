@@ -1,64 +1,84 @@
 """Decides which links of a seeker with `auto` are queued, and which are held back until the site runs dry."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from beetools.core.records import Record
-from beetools.core.urls import host_of
-from beetools.db.queue_facts import OPEN_STATES
+from beetools.crawl.tasks import OPEN_STATES, PENDING, SPARED, Task
+from beetools.frontier.linking import add_links
 from beetools.frontier.queue import Queue
-from beetools.frontier.rows import SPARED, Task
 from beetools.frontier.site.aliases import Aliases, differences
-from beetools.frontier.site.budgets import Budget, Budgets
-from beetools.frontier.site.doubts import PRODUCT_PRIORITY, Doubt
-from beetools.frontier.site.facts import SiteFacts
-from beetools.frontier.site.held import ALIAS, MARKET, PAGE, VIEW, HeldLinks, class_of
+from beetools.frontier.site.kinds import ALIAS, MARKET, VIEW, Budget, Budgets, class_of, kind_of
+from beetools.frontier.site.knowledge import Knowledge
 from beetools.frontier.site.market import Market
+from beetools.frontier.site.stand_ins import StandIns
+from beetools.frontier.site.waste import PRODUCT_PRIORITY, Waste
+from beetools.frontier.specs import identity_of, new_task
 from beetools.shop.urls.locales import locale_folder
 from beetools.shop.urls.shapes import shape_of
 
-Doubting = Callable[[Record], Doubt | None]
-
 _MOST_VIEWS = 500
-
-
-def is_live(task: Task | None) -> bool:
-    """It is queued, or will be due again."""
-    return task is not None and (task.state in OPEN_STATES or task.due_at is not None)
-
-
-def _may_stand_in(task: Task | None) -> bool:
-    """For its aliases. If it turns out to give no product, they are let out."""
-    return task is not None and (task.state in OPEN_STATES or bool(task.offer and is_live(task)))
-
-
-def kind_of(url: str) -> str:
-    return f"{PAGE} {shape_of(url)}"
+_REASONS = {
+    MARKET: "kept out, as {rest}/ is not the market that the seed is in",
+    ALIAS: "left alone, as it is another address of a known product",
+}
+_NOT_SAMPLED = "left alone, as it was not in the sample of its kind ({kind}), or gave no new product"
 
 
 class Admission:
     """One transaction's decisions on the links of one site."""
 
-    def __init__(self, queue: Queue, site: str, facts: SiteFacts, held: HeldLinks) -> None:
-        self._queue, self._site, self._facts, self._held = queue, site, facts, held
-        self.market = Market(facts)
-        self.aliases = Aliases(facts, self._gives_a_product)
-        self.budgets = Budgets(facts)
-        self.views: list[str] = facts.get("views", [])
+    def __init__(self, queue: Queue, site: str, known: Knowledge) -> None:
+        self._queue, self._site, self._views = queue, site, known.views
+        self._stand_ins = StandIns(queue.db, site)
+        self.market = Market(known)
+        self.aliases = Aliases(known, self._stand_ins, self._gives_a_product)
+        self.budgets = Budgets(queue.db, site)
 
-    def tasks_at(self, urls: Iterable[str]) -> dict[str, Task]:
-        wanted = set(urls)
-        if unloaded := [url for url in wanted if (url, "") not in self._queue.tasks]:
-            self._queue.hold(map(host_of, unloaded))
-            self._queue.load("WHERE url IN ?", unloaded)
-        return {url: task for url in wanted if (task := self._queue.tasks.get((url, "")))}
+    def save(self) -> None:
+        self._stand_ins.save()
+        self.budgets.save()
+
+    def enqueue(self, links: list[Record], sample: str = "") -> None:
+        """Queues links. Those of a fruitless `sample` count towards that sample."""
+        known = self._queue.load_by_url(link["url"] for link in links) if sample else {}
+        live = {url for url, task in known.items() if task.is_live}
+        add_links(self._queue, [*map(self._with_lang, links)])
+        for task in (self._queue.tasks[identity_of(link)] for link in links if sample):
+            if task.state == PENDING and task.url not in live:
+                task.kind = sample
+
+    def _with_lang(self, link: Record) -> Record:
+        return link | {"lang": self.market.langs[0]} if len(self.market.langs) == 1 else link
+
+    def hold(
+        self, link: Record, kind: str, detail: str = "", alias_of: str | None = None, reason: str = ""
+    ) -> None:
+        """Keeps a link out of the queue, with the others of its kind.
+
+        Its task has been loaded, and may stay live.
+        """
+        number = self._queue.current_pass.number
+        task = self._queue.tasks.get(identity_of(link)) or new_task(self._with_lang(link), number)
+        if not task.is_live and (task.kind, task.alias_of, task.linked_pass) != (kind, alias_of, number):
+            task.linked_pass = number
+            self.hold_task(task, kind, detail, alias_of, reason)
+
+    def hold_task(
+        self, task: Task, kind: str, detail: str, alias_of: str | None = None, reason: str = ""
+    ) -> None:
+        reason = reason or _REASONS.get(class_of(kind), _NOT_SAMPLED).format(
+            kind=kind, rest=kind.partition(" ")[2]
+        )
+        self._queue.retire(task, reason)
+        task.kind, task.detail, task.alias_of = kind, detail, alias_of
 
     def _gives_a_product(self, url: str) -> bool:
-        task = self.tasks_at([url]).get(url)
-        return bool(task and task.offer and is_live(task))
+        task = self._queue.load_by_url([url]).get(url)
+        return bool(task and task.gives_products)
 
     def in_market(self, links: list[Record], is_sitemap: bool) -> list[Record]:
-        """Links to a folder that may be another market's are held. A sitemap's to a known one are dropped."""
-        market, kept = self.market, []
+        """The links within the market. The others are held, but for a sitemap's to a market that is known."""
+        market, kept, foreign = self.market, [], []
         for link in links:
             if "sitemap_of" in link or "optional" in link:
                 kept.append(link)
@@ -68,13 +88,16 @@ class Admission:
                 url = market.in_market(link["url"])
                 kept.append(link if url == link["url"] else link | {"url": url})
             elif is_ours is None or not is_sitemap:
-                self._held.hold(link, f"{MARKET} {folder}")
+                foreign.append((link, f"{MARKET} {folder}"))
+        self._queue.load_by_url(link["url"] for link, _ in foreign)
+        for link, kind in foreign:
+            self.hold(link, kind)
         return kept
 
     def is_product_like(self, link: Record) -> bool:
         if "entry" in link or (link.get("priority") or 0) >= PRODUCT_PRIORITY:
             return "sitemap_of" not in link and "optional" not in link
-        return self.budgets.of(kind_of(link["url"])).has_products
+        return bool(self.budgets.of(kind_of(link["url"])).has_products)
 
     def identity(self, link: Record) -> str | None:
         if "sitemap_of" in link or ("pager" in link and (link.get("priority") or 0) < PRODUCT_PRIORITY):
@@ -85,56 +108,65 @@ class Admission:
         )
 
     def without_aliases(self, links: list[Record]) -> list[Record]:
-        """A link to an alias becomes one to the URL that stands for it."""
+        """Turns each link to an alias into one to the URL that stands for it.
+
+        The aliases are held. If that URL turns out to give no product, they are queued after all.
+        """
         identities = [self.identity(link) for link in links]
         firsts = self.aliases.firsts(filter(None, identities))
         pairs = [
             (link["url"], firsts.get(each or "") or str(link["url"]))
             for link, each in zip(links, identities, strict=True)
         ]
-        tasks = self.tasks_at(url for pair in pairs if pair[0] != pair[1] for url in pair)
+        tasks = self._queue.load_by_url(url for pair in pairs if pair[0] != pair[1] for url in pair)
         kept = []
         for link, (url, first) in zip(links, pairs, strict=True):
             own, other = tasks.get(url), tasks.get(first)
-            if url != first and _may_stand_in(other) and not (own and own.offer and is_live(own)):
+            may_stand_in = other and (other.state in OPEN_STATES or other.gives_products)
+            if url != first and may_stand_in and not (own and own.gives_products):
                 self.hold_alias(link, first)
                 kept.append(link | {"url": first})
             else:
                 kept.append(link)
         return kept
 
-    def hold_alias(self, link: Record, first: str) -> None:
-        self._held.hold(link, ALIAS, " ".join(differences(link["url"], first)) or "order", first)
+    def hold_alias(self, alias: Record | Task, first: str) -> None:
+        if isinstance(alias, Task):
+            self.hold_task(alias, ALIAS, _alias_detail(alias.url, first), first)
+        else:
+            self.hold(alias, ALIAS, _alias_detail(alias["url"], first), first)
 
     def unseen_among(self, links: list[Record]) -> list[Record]:
-        known = self.tasks_at(link["url"] for link in links)
-        unknown = [link for link in links if link["url"] not in known]
-        held = self._held.among([link["url"] for link in unknown]) if unknown else set()
-        return [link for link in unknown if link["url"] not in held]
+        known = self._queue.load_by_url(link["url"] for link in links)
+        return [link for link in links if link["url"] not in known]
 
-    def admit(self, links: list[Record], doubt_about: Doubting, trial: str | None = None) -> list[Record]:
-        """Gives those to queue. What a `trial` that gave nothing leads to is part of that trial."""
-        tasks, admitted = self.tasks_at(link["url"] for link in links), []
-        began, claimed = self._queue.began(self._site), dict[str, str]()
-        retired = [url for url, task in tasks.items() if not is_live(task)]
-        held = self._held.among(retired) if retired else set()  # aliases, which a link must not bring back
+    def admit(
+        self,
+        links: list[Record],
+        waste_of: Callable[[Record], Waste | None] = lambda _: None,
+        sample: str = "",
+    ) -> None:
+        """Queues the links that are worth a visit, and holds the others."""
+        tasks, admitted, claimed = (
+            self._queue.load_by_url(link["url"] for link in links),
+            [],
+            dict[str, str](),
+        )
         for link in links:
             task = tasks.get(link["url"])
-            if task and (is_live(task) or (task.pass_number >= began and task.state != SPARED)):
-                admitted += [link] * (is_live(task) or not (task.url in held or doubt_about(link)))
-            elif doubt := doubt_about(link):
-                self._hold(link, doubt)
+            if task and (task.is_live or not (self._queue.is_left_out(task) or task.state == SPARED)):
+                admitted += [link] * (task.is_live or not (task.is_held or waste_of(link)))
+            elif waste := waste_of(link):
+                self._hold_waste(link, waste)
             elif (budget := self._budget_to_pay(link)) and budget.room < 1:
-                self._held.hold(link, kind_of(link["url"]))
+                self.hold(link, kind_of(link["url"]))
             elif (first := self._claim(link, claimed)) != link["url"]:
                 self.hold_alias(link, first)
             else:
-                if budget and not task:
+                if budget and not (task and task.visited_at):
                     budget.queued += 1
-                admitted.append(link | {"trial": trial} if trial else link)
-        if newcomers := [link["url"] for link in admitted if not is_live(tasks.get(link["url"]))]:
-            self._held.release(self._held.among(newcomers))
-        return admitted
+                admitted.append(link)
+        self.enqueue(admitted, sample)
 
     def _claim(self, link: Record, claimed: dict[str, str]) -> str:
         """The URL that stands for the link: its own, unless one of these links has been quicker."""
@@ -146,7 +178,10 @@ class Admission:
         return claimed.setdefault(identity, url)
 
     def _budget_to_pay(self, link: Record) -> Budget | None:
-        """None for what is always visited. The shape of /some-name says nothing of what it is."""
+        """The budget of the link's kind, unless it is always visited.
+
+        The shape of /some-name says nothing.
+        """
         is_free = (link.get("hop") or 0) <= 1 or (link.get("priority") or 0) >= 1
         if (
             is_free
@@ -156,8 +191,11 @@ class Admission:
             return None
         return self.budgets.of(kind_of(link["url"]))
 
-    def _hold(self, link: Record, doubt: Doubt) -> None:
-        self._held.hold(link, *doubt)
-        if class_of(doubt.kind) == VIEW and doubt.kind not in self.views and len(self.views) < _MOST_VIEWS:
-            self.views.append(doubt.kind)
-            self._facts.put("views", self.views)
+    def _hold_waste(self, link: Record, waste: Waste) -> None:
+        self.hold(link, *waste)
+        if class_of(waste.kind) == VIEW and waste.kind not in self._views and len(self._views) < _MOST_VIEWS:
+            self._views.append(waste.kind)
+
+
+def _alias_detail(url: str, first: str) -> str:
+    return " ".join(differences(url, first)) or "order"

@@ -4,7 +4,7 @@ from zlib import crc32
 
 from beetools.core.records import Record
 from beetools.core.urls import pairs_of, with_pairs, without_params
-from beetools.frontier.site.facts import SiteFacts
+from beetools.frontier.site.knowledge import Knowledge
 from beetools.shop.urls.sessions import token_parameters, tokens_of
 
 _MOST_SUSPECTS = 20
@@ -14,9 +14,8 @@ _SAMPLE = 20
 class Sessions:
     """A token on most of a page's links is a suspect, until a later visit to that page shows another."""
 
-    def __init__(self, facts: SiteFacts) -> None:
-        self._facts = facts
-        self.names: list[str] = facts.get("sessions", [])
+    def __init__(self, known: Knowledge) -> None:
+        self.names, self._suspects = known.sessions, known.suspects
         self.has_news = False
 
     def without_session(self, url: str) -> str:
@@ -28,11 +27,10 @@ class Sessions:
     def wants_another_visit(self, page_url: str, links: list[Record]) -> bool:
         """Takes in a page. It is to be read again at once if it shows a new suspect."""
         urls = [link["url"] for link in links if not (link.get("once") or link.get("optional"))]
-        suspects: Record = self._facts.get("suspects", {})
+        suspects = self._suspects
         for name, (url, sample) in suspects.items():
             if url == page_url and name not in self.names and _has_changed(sample, _values(name, urls)):
                 self.names.append(name)
-                self._facts.put("sessions", self.names)
                 self.has_news = True
         fresh = [name for name in token_parameters(page_url, urls) if name not in suspects]
         if not fresh or len(suspects) >= _MOST_SUSPECTS:
@@ -40,7 +38,6 @@ class Sessions:
         for name in fresh:
             sample = [pair for pair in _values(name, urls).items() if pair[1]][:_SAMPLE]
             suspects[name] = [page_url, dict(sample)]
-        self._facts.put("suspects", suspects)
         return True
 
 

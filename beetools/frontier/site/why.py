@@ -6,12 +6,10 @@ from beetools.core import json_text
 from beetools.core.durations import timestamp
 from beetools.core.errors import UsageError
 from beetools.core.urls import site_of
+from beetools.crawl.passes import latest_pass
+from beetools.crawl.tasks import HELD, OPEN_STATES, POSTPONED, REACHED, SPARED, TASKS, Task
 from beetools.db.database import Database
-from beetools.db.queue_facts import OPEN_STATES
-from beetools.frontier.passes import latest_pass
-from beetools.frontier.rows import POSTPONED, REACHED, SPARED, TASKS, Task
-from beetools.frontier.site.facts import SiteFacts
-from beetools.frontier.site.held import ALIAS, HELD_LINKS, MARKET, TRAP, HeldLink
+from beetools.frontier.site.knowledge import knowledge_of
 from beetools.frontier.site.market import Market
 from beetools.frontier.site.sessions import Sessions
 from beetools.rules.load import load_rules
@@ -24,7 +22,7 @@ _KEPT_OUT = {"robots": "kept out by robots.txt", "off_site": "kept out by scope"
 
 
 def why(db: Database, rules: Rules, typed: str) -> list[str]:
-    """Lines for a reader. Without rules, the bundled "auto" are used if the crawl ran with them."""
+    """Explains a URL in lines for a reader. Without rules, it takes "auto" if the crawl ran with those."""
     if not rules.name and (auto := load_rules("auto", {})).digest == latest_pass(db).rules:
         rules = auto
     url = normalise(typed)
@@ -34,18 +32,17 @@ def why(db: Database, rules: Rules, typed: str) -> list[str]:
 
 
 def _about(db: Database, rules: Rules, url: str, may_refer: bool = True) -> Iterator[str]:
-    tasks = TASKS.select(db, "WHERE url = ? ORDER BY variant", url)
-    held = next(iter(HELD_LINKS.select(db, "WHERE url = ?", url)), None)
+    tasks = TASKS.select(db, "WHERE url = ? ORDER BY payload", url)
     for task in tasks:
-        if task.visited_at or task.due_at or task.state != SPARED:
+        if task.visited_at or task.state != HELD:
             yield from _about_task(db, task)
-    if held and not any(task.due_at or task.state in OPEN_STATES for task in tasks):
-        yield _about_held(held)
-    other = held.alias_of if held else None if tasks else _as_queued(db, rules, url)
+        if task.reason:
+            yield task.reason if task.is_held else f"not visited again, as {task.reason}"
+    other = tasks[0].alias_of if tasks else _as_queued(db, rules, url)
     if other and other != url and may_refer:
         yield f"the crawl knows it as {other}"
         yield from _about(db, rules, other, may_refer=False)
-    elif not (tasks or held):
+    elif not tasks:
         yield _about_stranger(db, rules, url)
 
 
@@ -74,7 +71,7 @@ def _products(db: Database, task: Task) -> Iterator[str]:
         "SELECT DISTINCT products.key, name, price FROM pages JOIN sightings ON sightings.page = request"
         " JOIN products ON products.site = sightings.site AND products.key = sightings.key"
         " WHERE (request = ? OR final_url = ?) AND sightings.state <> 'absent' ORDER BY 1",
-        *(f"{task.url} {task.variant}".rstrip(), task.url),
+        *(task.request, task.url),
     )
     for row in rows[:_PRODUCTS_SHOWN]:
         yield "product: " + ", ".join(json_text.to_text(value) for value in row if value is not None)
@@ -85,22 +82,11 @@ def _products(db: Database, task: Task) -> Iterator[str]:
         yield "it gave no product; " + ("bee-mine --explain says why" if has_miners else "it has no miners")
 
 
-def _about_held(held: HeldLink) -> str:
-    its_class, _, rest = held.kind.partition(" ")
-    if its_class == TRAP:
-        return f"kept out by a {rest}"
-    if its_class == MARKET:
-        return f"kept out, as {rest}/ is not the market that the seed is in"
-    if its_class == ALIAS:
-        return "left alone, as it is another address of a known product"
-    return f"left alone, as it was not in the sample of its kind ({held.kind}), or gave no new product"
-
-
 def _as_queued(db: Database, rules: Rules, url: str) -> str:
     """The known spelling of a URL that has no task: without what links lose, or with a slash more or less."""
-    facts = SiteFacts(db, site_of(url))
-    plain = Market(facts).in_market(
-        Sessions(facts).without_session(normalise(url, None, rules.strip_params) or url)
+    (known,) = knowledge_of(db, [site_of(url)]).values()
+    plain = Market(known).in_market(
+        Sessions(known).without_session(normalise(url, None, rules.strip_params) or url)
     )
     spellings = [plain, plain.rstrip("/"), plain + "/"]
     return next((each for each in spellings if db.exists("tasks WHERE url = ?", each)), plain)
@@ -110,7 +96,7 @@ def _about_stranger(db: Database, rules: Rules, url: str) -> str:
     site = site_of(url)
     if not (db.exists("hosts WHERE name IN ?", [site, f"www.{site}"]) or rules.scope().lists(url)):
         return f"kept out by scope: {site} is not a site of this crawl; give it as a seed, or add it to hosts"
-    if Market(SiteFacts(db, site)).owns_folder(folder := locale_folder(url)) is False:
+    if Market(knowledge_of(db, [site])[site]).owns_folder(folder := locale_folder(url)) is False:
         return f"kept out, as {folder}/ is not the market that the seed is in"
     if not rules.name:
         return "never queued; give the rules with -r to see whether one takes it"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from beetools.core import json_text
-from beetools.core.records import Record, jobs_of, page_url, request_variant
+from beetools.core.records import Record, jobs_of, page_url, payload_of
 from beetools.frontier.traps.memory import SignatureStore, TextFingerprint, TrapMemory
 from beetools.frontier.traps.plain_urls import PlainUrls
 from beetools.frontier.traps.relations import PagerLinks, descent, growth, relative_form
@@ -82,7 +82,7 @@ class _LookAlikes:
         """The same page under another scheme, with or without "www.", or in another session."""
         plain = self._urls.plain
         links = sorted(_described(link, plain(link["url"])) for link in self._links)
-        signature = ["alias", plain(self._url), request_variant(self._page), links, self._products]
+        signature = ["alias", plain(self._url), payload_of(self._page), links, self._products]
         first, count = self._memory.count(signature, f"{self._text}|{self._url}")
         first_text, _, first_url = first.partition("|")
         if first_url != self._url and (
@@ -165,4 +165,4 @@ class _LookAlikes:
 
 
 def _described(link: Record, url: str) -> str:
-    return f"{url} {request_variant(link)} {link.get('seekers')} {link.get('miners')}"
+    return f"{url} {payload_of(link)} {link.get('seekers')} {link.get('miners')}"

@@ -27,8 +27,7 @@ def chosen_changes(
 def _changes_of(db: Database, after: int | None, since: float | None) -> Iterator[Record]:
     if since is None:
         return changes.of_latest_pass(db) if after is None else changes.after(db, after)
-    first = db.value("SELECT MIN(id) FROM change_log WHERE at >= ?", since)
-    return iter(()) if first is None else changes.after(db, max(first - 1, after or 0))
+    return changes.since(db, since, after or 0)
 
 
 def _narrowed(change: Record, names: Collection[str]) -> Record | None:

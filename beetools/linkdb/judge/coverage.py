@@ -1,42 +1,26 @@
-"""Works out whether a round saw all of a site, and if not, why not."""
+"""Works out whether a pass saw all of a site, and if not, why not."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from beetools.core import json_text
 from beetools.core.records import REFUSALS
+from beetools.crawl.links import PAGER, SITEMAP, TILE, pagers_to
+from beetools.crawl.pages import LINKS_ONLY, LISTING, MISSING, PAGES, PART, PRODUCT, READ, PageRow
+from beetools.crawl.passes import SITE_PASSES, left_out
+from beetools.crawl.tasks import tasks_of
 from beetools.db.database import Database, chunks
-from beetools.db.queue_facts import postponed
-from beetools.linkdb.judge import listings
-from beetools.linkdb.judge.evidence import abandoned_among
-from beetools.linkdb.rows import (
-    ABSENT,
-    GONE,
-    GUESSED_PATHS,
-    LINKS,
-    LISTING,
-    MISSING,
-    PAGES,
-    PART,
-    PASSING_FAILURES,
-    PRODUCT,
-    READ,
-    SEEN,
-    PageRow,
-    Site,
-)
+from beetools.linkdb.rows import ABSENT, GONE, GUESSED_PATHS, PASSING_FAILURES, SEEN, Site
+from beetools.shop.urls.pagers import listing_of, moved_number
 
-_DIGITS = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(r"[?&/](?:page|p|paged|seite|offset|start|cursor|after)[=/-]", re.IGNORECASE)
 _MOST_REASONS = 5
 _OF_THE_LISTINGS = " of the listings could not be read"
 
 
 @dataclass
 class Coverage:
-    """How much of a site a round saw. The site is complete if there are no `reasons`."""
+    """How much of a site a pass saw. The site is complete if there are no `reasons`."""
 
     reasons: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -65,20 +49,23 @@ class _TroubleCounts:
 
 
 def coverage_of(db: Database, site: Site, ignored: Collection[str] = ()) -> Coverage:
-    """`ignored` are the requests of pages that may turn out to be gone."""
+    """Finds the gaps in a site's pass. `ignored` are the requests of pages that may turn out to be gone."""
     gaps, notes, example = _TroubleCounts(), _TroubleCounts(), None
     unchecked: set[str] = set()
     has_failures = False
     for pages in _troubled_pages(db, site, ignored):
         failing = [page for page in pages if page.failures or _has_problem(page, "mine")]
-        has_failures |= any(page.failures and page.round == site.round and page.role for page in failing)
+        has_failures |= any(
+            page.failures and page.pass_number == site.pass_number and page.role for page in failing
+        )
         keys = _unchecked_on(db, [page.request for page in failing if page.role in (PRODUCT, LISTING)], site)
         unchecked.update(keys)
         example = example or next((page for page in failing if page.request in keys.values()), None)
         _note_gaps(db, site, pages, gaps, notes)
     for url, message in _holes_in_chains(db, site):
         gaps.add(_OF_THE_LISTINGS, url, message)
-    for chunk in chunks(postponed(db, site.name)):
+    (site_pass,) = SITE_PASSES.select(db, "WHERE site = ? AND number = ?", site.name, site.pass_number)
+    for chunk in chunks(left_out(db, site_pass)):
         unchecked.update(_unchecked_on(db, [url for url, _ in chunk], site))
         for url, reason in chunk:
             gaps.add(f" left out ({reason})", url)
@@ -93,7 +80,10 @@ def coverage_of(db: Database, site: Site, ignored: Collection[str] = ()) -> Cove
 
 
 def _troubled_pages(db: Database, site: Site, ignored: Collection[str]) -> Iterator[list[PageRow]]:
-    """A product's own page counts even when the crawl has given it up, as its product is still unchecked."""
+    """The pages that failed or were read in part.
+
+    A retired one counts only while its product is unchecked.
+    """
     troubled = (
         "WHERE site = ? AND (failures > 0 OR problems IS NOT NULL OR incomplete IS NOT NULL"
         f" OR needs_browser IS NOT NULL) AND COALESCE(role, '') <> '{PART}' ORDER BY request"
@@ -101,39 +91,41 @@ def _troubled_pages(db: Database, site: Site, ignored: Collection[str]) -> Itera
     for chunk in chunks(
         page for page in PAGES.stream(db, troubled, site.name) if page.request not in ignored
     ):
-        older = [page for page in chunk if page.round < site.round and page.role != PRODUCT]
-        abandoned = abandoned_among(db, older) | {
-            page.request for page in older if not (page.queued or page.role)
-        }
+        older = [page for page in chunk if page.pass_number < site.pass_number and page.role != PRODUCT]
+        abandoned = {page.request for page in older if page.is_retired or not (page.queued or page.role)}
         yield [page for page in chunk if page.request not in abandoned]
 
 
 def _unchecked_on(db: Database, requests: list[str], site: Site) -> dict[str, str]:
     """The known products of these pages that no other page has shown since, each with its page."""
     same = "key = here.key AND site = here.site"
-    is_sound = "SELECT 1 FROM pages WHERE request = page AND failures = 0 AND read_round >= ?"
+    is_sound = "SELECT 1 FROM pages WHERE request = page AND failures = 0 AND read_pass >= ?"
     return db.pairs(
         f"SELECT key, page FROM sightings AS here WHERE page IN ? AND state <> '{ABSENT}'"
         f" AND EXISTS (SELECT 1 FROM catalogue WHERE {same} AND state <> '{GONE}')"
         f" AND NOT EXISTS (SELECT 1 FROM sightings WHERE {same} AND state = '{SEEN}'"
         f" AND EXISTS ({is_sound} AND role <> '{PART}'))",
-        *(requests, site.round),
+        *(requests, site.pass_number),
     )
 
 
 def _note_gaps(
     db: Database, site: Site, pages: list[PageRow], gaps: _TroubleCounts, notes: _TroubleCounts
 ) -> None:
-    lasting = [page for page in pages if page.role == LINKS and page.failures >= PASSING_FAILURES]
-    leading = listings.naming_products(db, site, lasting)
-    wants_browser = any(page.needs_browser for page in pages) and not _has_sitemap_and_products(db, site)
+    lasting = [page for page in pages if page.role == LINKS_ONLY and page.failures >= PASSING_FAILURES]
+    leading = naming_products(db, lasting)
+    wants_browser = any(page.needs_browser for page in pages) and not _has_sitemap_of_products(db, site)
+    chained = {link.target for link in pagers_to(db, [page.request for page in pages if page.role is None])}
     for page in pages:
         if limit := page.incomplete or (wants_browser and page.needs_browser):
             gaps.add(" read only in part", page.url, limit)
         elif page.role == PRODUCT or _is_harmless(page):
             continue
         elif (
-            page.role == LISTING or page.request in leading or (page.role is None and _goes_on_a_chain(page))
+            page.role == LISTING
+            or page.request in leading
+            or page.request in chained
+            or (page.once and not page.role)
         ):
             gaps.add(_OF_THE_LISTINGS, page.url, _cause(page))
         elif page.failures < PASSING_FAILURES:
@@ -142,22 +134,42 @@ def _note_gaps(
             notes.add(" failed again", page.url, _cause(page))
 
 
-def _holes_in_chains(db: Database, site: Site) -> list[tuple[str, str]]:
-    """The listings that answer 404 although they are still linked, and the page after them has products."""
-    of_round = f"site = ? AND round = ? AND role = '{LISTING}'"
-    select = (
-        f"SELECT url, message FROM pages WHERE {of_round} AND content = '{MISSING}' AND error IS NOT NULL"
+def _holes_in_chains(db: Database, site: Site) -> Iterator[tuple[str, str]]:
+    """The pages of listings that answer 404, although a pager links to them and the listing has not ended."""
+    of_pass = "WHERE site = ? AND pass_number = ?"
+    clauses = (
+        f"{of_pass} AND content = '{MISSING}' AND error IS NOT NULL AND COALESCE(role, '') <> '{PRODUCT}'"
     )
-    if not (missing := db.pairs(select, site.name, site.round)):
-        return []
-    has_products = f"EXISTS (SELECT 1 FROM sightings WHERE page = request AND state = '{SEEN}')"
-    clauses = f"WHERE {of_round} AND referer IN ? AND final_url IS NULL AND {has_products}"
-    later = PAGES.select(db, clauses, site.name, site.round, list(missing))
-    holes = {page.referer for page in later if page.referer and _goes_on_a_chain(page)}
-    return [
-        (url, missing[url])
-        for url in sorted(listings.named_among(db, site, [(url, url, None) for url in holes]))
-    ]
+    missing = {page.request: page for page in PAGES.stream(db, clauses, site.name, site.pass_number)}
+    if not (pagers := pagers_to(db, missing)):
+        return
+    has_products = (
+        f"EXISTS (SELECT 1 FROM sightings WHERE page = request AND state = '{SEEN}' AND role = '{LISTING}')"
+        f" OR EXISTS (SELECT 1 FROM page_links WHERE source = request AND kind = '{TILE}' AND lost_pass = 0)"
+    )
+    select = (
+        f"SELECT url, referer FROM pages {of_pass} AND content = '{READ}' AND final_url IS NULL"
+        f" AND ({has_products})"
+    )
+    listings = db.rows(select, site.name, site.pass_number)
+    tasks = tasks_of(db, [link.target for link in pagers])
+    for request, is_shown in sorted({link.target: link.kind == PAGER for link in pagers}.items()):
+        page, task = missing[request], tasks.get(request)
+        sources = [link.source for link in pagers if link.target == request]
+        # A pager may go on showing a last page that has emptied, so that counts only for a while.
+        is_recent = is_shown and page.role == LISTING and task and task.failures < PASSING_FAILURES
+        if is_recent or any(_comes_after(page.url, sources, url, referer) for url, referer in listings):
+            yield page.url, str(page.message)
+
+
+def _comes_after(hole: str, sources: list[str], url: str, referer: str | None) -> bool:
+    """Is the page at `url` a later one of the listing that has the hole? `sources` link to the hole."""
+    moved = moved_number(hole, url)
+    if not moved or moved[0] > moved[1]:
+        return False
+    # The number that has moved must be the page's, and not a category's.
+    same = (moved_number(source, url) or listing_of(source) == listing_of(url) for source in sources)
+    return referer == hole or referer in sources or url in sources or any(same)
 
 
 def _is_harmless(page: PageRow) -> bool:
@@ -166,25 +178,36 @@ def _is_harmless(page: PageRow) -> bool:
     if page.content == MISSING:
         return page.role != LISTING or page.failures >= PASSING_FAILURES
     is_guess = page.optional or (page.url.endswith(GUESSED_PATHS) and page.hop != 0)
-    if is_guess and page.role != LISTING and not page.names:
+    if is_guess and page.role != LISTING and not page.links:
         return True
     return page.role is None and page.error in REFUSALS
 
 
-def _goes_on_a_chain(page: PageRow) -> bool:
-    """Is it the next page after its referer?"""
-    if page.once or not page.referer or page.links is None:
-        return bool(page.once)
-    is_next = _DIGITS.sub("", page.url) == _DIGITS.sub("", page.referer)
-    start = page.referer.partition("?")[0].rstrip("/")
-    return (is_next or page.url.startswith(start)) and bool(_PAGE_NUMBER.search(page.url))
+def _has_sitemap_of_products(db: Database, site: Site) -> bool:
+    """Does a sitemap lead to the products, without the links that only a browser would see?"""
+    of_pages = (
+        "pages AS sitemap JOIN page_links ON source = sitemap.request"
+        " JOIN pages AS product ON product.request = target"
+    )
+    is_sound = (
+        f"sitemap.site = ? AND sitemap.failures = 0 AND sitemap.title IS NULL AND kind = '{SITEMAP}'"
+        " AND lost_pass = 0"
+    )
+    return db.exists(f"{of_pages} WHERE {is_sound} AND product.role IN ('{PRODUCT}', '{LISTING}')", site.name)
 
 
-def _has_sitemap_and_products(db: Database, site: Site) -> bool:
-    """Then the products are found without the links that only a browser would see."""
-    is_sitemap = "(url LIKE '%sitemap%' OR url LIKE '%.xml%') AND title IS NULL AND names IS NOT NULL"
-    sitemaps = f"pages WHERE site = ? AND content = '{READ}' AND failures = 0 AND {is_sitemap}"
-    return db.exists(sitemaps, site.name) and db.exists("catalogue WHERE site = ?", site.name)
+def naming_products(db: Database, listings: Collection[PageRow], which: str = "TRUE") -> set[str]:
+    """The requests of those listings that link to a page with products, of the pages that fit `which`."""
+    has_products = f"role IN ('{PRODUCT}', '{LISTING}') AND content <> '{MISSING}' AND {which}"
+    select = (
+        "SELECT DISTINCT source FROM page_links JOIN pages ON request = target WHERE source IN ?"
+        " AND lost_pass = 0"
+    )
+    return (
+        set(db.column(f"{select} AND {has_products}", [page.request for page in listings]))
+        if listings
+        else set()
+    )
 
 
 def _has_problem(page: PageRow, stage: str) -> bool:

@@ -8,8 +8,9 @@ from beetools.core.records import Record
 from beetools.linkdb.judge import noise
 from beetools.linkdb.judge.evidence import Observation
 from beetools.linkdb.judge.variants import variant_changes, without_choice
-from beetools.linkdb.rows import OLD_PRICE_GONE, SAME_PAGE, Entry
-from beetools.shop.fields import OFFER_FIELDS, has_value, watched_values
+from beetools.linkdb.rows import CatalogueRow
+from beetools.parse.values.currencies import share_a_sign
+from beetools.shop.fields import OFFER_FIELDS, PRICE_TERMS, has_value, watched_values
 
 
 @dataclass
@@ -19,35 +20,38 @@ class Differences:
     fields: Record = field(default_factory=dict)  # the old and the new value of each
     variants: list[Record] = field(default_factory=list)
     is_revised: bool = False  # its history needs the new values, even if they are no news
-
-
-@dataclass
-class Habits:
-    """What differs in so many of a site's products that it is no change in any."""
-
-    counters: Collection[str] = ()
-    reread_fields: Collection[str] = ()  # an upgraded miner reads them in another way
+    reread: Record = field(default_factory=dict)  # values that an older beetools only read in another way
 
 
 def differences(
-    old: Entry, new: Entry, main: Observation, merges: list[Observation], is_edited: bool, habits: Habits
+    old: CatalogueRow,
+    new: CatalogueRow,
+    main: Observation,
+    merges: list[Observation],
+    is_edited: bool,
+    counters: Collection[str],
 ) -> Differences:
     if old.data == new.data:
         return Differences()
     before, after = json_text.loads(old.data), json_text.loads(new.data)
+    named = {name for each in (main, *merges) for name in each.mined.get("watch") or ()}
     fields = {
         name: values
         for name, values in _watched_fields(old, before, after, main, merges, is_edited).items()
-        if not _is_noise(name, values, habits.counters)
+        if not _is_noise(name, values, () if name in named else counters)
     }
     if old.home != new.home:
         fields.pop("breadcrumbs", None)  # they show the way by which the other page was reached
     variants = variant_changes(*fields["variants"]) if "variants" in fields else []
     fields = without_choice(fields, before, after, variants)
-    if is_upgraded := old.version != new.version:
-        fields, variants = _despite_upgrade(fields, variants, main, habits)
+    is_upgraded, reread = old.version != new.version, {}
+    if is_upgraded and is_currency_reread(before, after):
+        reread["currency"] = after.get("currency")
+        fields.pop("currency", None)
+    if is_upgraded and main.mined.get("auto"):
+        fields, variants = _price_and_stock(fields, variants)
     has_other_offer = any(before.get(name) != after.get(name) for name in OFFER_FIELDS)
-    return Differences(fields, variants, is_upgraded or has_other_offer)
+    return Differences(fields, variants, is_upgraded or has_other_offer, reread)
 
 
 def _is_noise(name: str, values: list[object], counters: Collection[str]) -> bool:
@@ -56,35 +60,35 @@ def _is_noise(name: str, values: list[object], counters: Collection[str]) -> boo
     return bool(counters) and noise.moved_numbers(name, *values).issubset(counters)
 
 
-def _despite_upgrade(
-    fields: Record, variants: list[Record], main: Observation, habits: Habits
-) -> tuple[Record, list[Record]]:
-    """The differences that a newer miner cannot explain: for the automatic one, only price and stock."""
-    upgrade, is_auto = main.sighting.upgrade, main.mined.get("auto")
-    if upgrade == SAME_PAGE:
-        return {}, []
+def is_currency_reread(before: Record, after: Record) -> bool:
+    """Could an upgrade alone have changed the currency? It could if the price is the same, or the sign is."""
+    old, new = before.get("currency"), after.get("currency")
+    return old != new and (before.get("price") == after.get("price") or share_a_sign(str(old), str(new)))
 
-    def is_real(name: str, values: list[object]) -> bool:
-        if name == "price" and upgrade == OLD_PRICE_GONE:
-            return True
-        is_telling = name in ("price", "availability") and has_value(values[1])
-        return has_value(values[0]) and name not in habits.reread_fields and (is_telling or not is_auto)
 
-    kept = {name: values for name, values in fields.items() if is_real(name, values)}
-    if not is_auto:
-        return kept, variants if "variants" in kept else []
-    variants = [
-        change | {"fields": real}
-        for change in variants
-        if (real := {name: values for name, values in change["fields"].items() if is_real(name, values)})
-        and ("variants" not in habits.reread_fields or "price" in kept or "availability" in real)
-    ]
-    with_them = ["regular_price", "currency"] * ("price" in kept) + ["variants"] * bool(variants)
+def _price_and_stock(fields: Record, variants: list[Record]) -> tuple[Record, list[Record]]:
+    """Keeps of an upgraded automatic miner's differences only the prices and stock that it read before."""
+
+    def told(differing: Record) -> Record:
+        return {
+            name: differing[name]
+            for name in ("price", "availability")
+            if has_value(differing.get(name, [None])[0])
+        }
+
+    kept = told(fields)
+    variants = [change | {"fields": real} for change in variants if (real := told(change["fields"]))]
+    with_them = [*PRICE_TERMS] * ("price" in kept) + ["variants"] * bool(variants)
     return kept | {name: fields[name] for name in with_them if name in fields}, variants
 
 
 def _watched_fields(
-    old: Entry, before: Record, after: Record, main: Observation, merges: list[Observation], is_edited: bool
+    old: CatalogueRow,
+    before: Record,
+    after: Record,
+    main: Observation,
+    merges: list[Observation],
+    is_edited: bool,
 ) -> Record:
     """The old and the new value of each watched field that differs."""
     if not is_edited and old.miner == main.sighting.miner:
@@ -101,8 +105,13 @@ def _watched_fields(
     }
 
 
-def _with_part(watched: Record, product: Record, merge: Observation, old: Entry, is_edited: bool) -> Record:
-    """A part that comes for the first time was only late, as when its request had failed."""
+def _with_part(
+    watched: Record, product: Record, merge: Observation, old: CatalogueRow, is_edited: bool
+) -> Record:
+    """Adds a part's watched fields.
+
+    One that comes for the first time was only late, as after a failed request.
+    """
     is_late = not (is_edited or merge.sighting.miner in json_text.loads(old.parts or "{}"))
     known, watch = json_text.loads(old.data), merge.mined.get("watch")
     for name in merge.mined.get("filled", ()):

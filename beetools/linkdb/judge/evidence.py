@@ -5,18 +5,15 @@ from dataclasses import dataclass, field
 
 from beetools.core import json_text
 from beetools.core.records import Record
+from beetools.crawl.pages import PAGES, PRODUCT, PageRow
 from beetools.db.database import Database, chunks
-from beetools.db.queue_facts import still_visited
 from beetools.linkdb.rows import (
+    ANNOUNCED,
     CATALOGUE,
-    LISTED,
-    PAGES,
     PASSING_FAILURES,
-    PRODUCT,
     SEEN,
     SIGHTINGS,
-    Entry,
-    PageRow,
+    CatalogueRow,
     Sighting,
     Site,
     mined_in,
@@ -32,8 +29,7 @@ class Observation:
 
     sighting: Sighting
     page: PageRow
-    is_retired: bool = False  # the page will not be visited again
-    is_abandoned: bool = False  # it is retired, and another page was read later
+    is_abandoned: bool = False  # its page is retired, and another page was read later
 
     @property
     def mined(self) -> Record:
@@ -59,25 +55,25 @@ class Observation:
 
 @dataclass(slots=True)
 class ProductEvidence:
-    """A product's catalogue entry, and all its observations."""
+    """A product's catalogue row, and all its observations."""
 
-    entry: Entry | None
+    row: CatalogueRow | None
     observations: list[Observation] = field(default_factory=list)
 
 
-def entries_of(db: Database, identities: Collection[Identity]) -> dict[Identity, Entry]:
+def catalogue_rows(db: Database, identities: Collection[Identity]) -> dict[Identity, CatalogueRow]:
     keys_by_site: dict[str, list[str]] = {}
     for site, key in identities:
         keys_by_site.setdefault(site, []).append(key)
     found = (CATALOGUE.select(db, "WHERE site = ? AND key IN ?", *pair) for pair in keys_by_site.items())
-    return {(entry.site, entry.key): entry for entries in found for entry in entries}
+    return {(row.site, row.key): row for rows in found for row in rows}
 
 
 def evidence_of(
-    db: Database, entries: Mapping[Identity, Entry | None], loaded_pages: Mapping[str, PageRow]
+    db: Database, rows: Mapping[Identity, CatalogueRow | None], loaded_pages: Mapping[str, PageRow]
 ) -> list[ProductEvidence]:
-    all_evidence = {identity: ProductEvidence(entry) for identity, entry in entries.items()}
-    everywhere = SIGHTINGS.select(db, "WHERE key IN ?", [key for _, key in entries])
+    all_evidence = {identity: ProductEvidence(row) for identity, row in rows.items()}
+    everywhere = SIGHTINGS.select(db, "WHERE key IN ?", [key for _, key in rows])
     sightings = [one for one in everywhere if (one.site, one.key) in all_evidence]
     pages = dict(loaded_pages)
     if unloaded := list({one.page for one in sightings} - pages.keys()):
@@ -85,44 +81,39 @@ def evidence_of(
     for one in sightings:
         all_evidence[one.site, one.key].observations.append(Observation(one, pages[one.page]))
     rivals = [evidence.observations for evidence in all_evidence.values() if evidence.observations[1:]]
-    retired = abandoned_among(db, [observation.page for each in rivals for observation in each])
     for observations in rivals:
-        newest = max(observation.page.read_round for observation in observations)
+        newest = max(observation.page.read_pass for observation in observations)
         for observation in observations:
-            observation.is_retired = observation.page.request in retired
-            observation.is_abandoned = observation.is_retired and observation.page.read_round < newest
+            observation.is_abandoned = observation.page.is_retired and observation.page.read_pass < newest
     return list(all_evidence.values())
 
 
-def hold_successors(db: Database, site: Site) -> None:
-    """A product whose page the crawl has given up is weighed again, even if its other pages are unchanged."""
+def reopen_successors(db: Database, site: Site) -> None:
+    """Has a product judged again whose page is retired, even if its other pages are unchanged."""
     rows = db.rows(
         "SELECT sightings.id, home FROM pages JOIN sightings ON page = pages.request"
         " JOIN catalogue ON catalogue.site = sightings.site AND catalogue.key = sightings.key"
         " JOIN pages AS old ON old.request = home"
-        f" WHERE pages.site = ? AND pages.round = ? AND pages.role = '{PRODUCT}' AND pages.failures = 0"
-        f" AND sightings.state = '{SEEN}' AND held_for IS NULL AND catalogue.state = '{LISTED}'"
-        " AND old.read_round < pages.read_round",
-        *(site.name, site.round),
+        f" WHERE pages.site = ? AND pages.pass_number = ? AND pages.role = '{PRODUCT}' AND pages.failures = 0"
+        f" AND sightings.state = '{SEEN}' AND unjudged IS NULL AND catalogue.state = '{ANNOUNCED}'"
+        " AND old.read_pass < pages.read_pass",
+        *(site.name, site.pass_number),
     )
     for chunk in chunks(rows):
-        retired = abandoned_among(db, PAGES.select(db, "WHERE request IN ?", [home for _, home in chunk]))
+        homes = PAGES.select(db, "WHERE request IN ?", [home for _, home in chunk])
+        retired = {page.request for page in homes if page.is_retired}
         successors = [sighting for sighting, home in chunk if home in retired]
-        db.execute("UPDATE sightings SET held_for = ? WHERE id IN ?", site.name, successors)
+        db.execute("UPDATE sightings SET unjudged = ? WHERE id IN ?", site.name, successors)
 
 
-def abandoned_among(db: Database, pages: Collection[PageRow]) -> set[str]:
-    """A page that did not come from the frontier may come again at any time."""
-    queued = [page for page in pages if page.queued]
-    tasks = still_visited(db, {page.url for page in queued}) if queued else ()
-    return {page.request for page in queued} - {f"{url} {variant}".rstrip() for url, variant in tasks}
+def best_of(observations: list[Observation], row: CatalogueRow | None) -> Observation | None:
+    """Picks the observation that speaks for a product.
 
-
-def best_of(observations: list[Observation], entry: Entry | None) -> Observation | None:
-    """A product keeps to its page, or two pages that disagree would make it change back and forth."""
+    It keeps to its page, or it could change back and forth.
+    """
     if not observations[1:]:
         return observations[0] if observations else None
-    miner, home = (entry.miner, entry.home) if entry and entry.state == LISTED else (None, None)
+    miner, home = (row.miner, row.home) if row and row.state == ANNOUNCED else (None, None)
 
     def rank(observation: Observation) -> tuple[object, ...]:
         page = observation.page
@@ -130,9 +121,9 @@ def best_of(observations: list[Observation], entry: Entry | None) -> Observation
             page.failures >= PASSING_FAILURES or observation.is_abandoned,
             observation.is_listing,
             observation.sighting.miner != miner,
-            observation.is_retired and not observation.is_listing,
+            page.is_retired and not observation.is_listing,
             page.hop != 0 and not observation.is_listing,  # the user's own URL may choose a variant
-            -page.read_round if observation.is_listing or observation.is_merge else 0,
+            -page.read_pass if observation.is_listing or observation.is_merge else 0,
             page.request != home,
             page.final_url is not None,
             -sum(map(has_value, own_values(observation.product, observation.mined).values())),
@@ -143,21 +134,23 @@ def best_of(observations: list[Observation], entry: Entry | None) -> Observation
     return min(observations, key=rank)
 
 
-def entry_from(
-    main: Observation, merges: list[Observation], old: Entry | None, state: str, now: float
-) -> Entry:
+def row_from(
+    main: Observation, merges: list[Observation], old: CatalogueRow | None, state: str, now: float
+) -> CatalogueRow:
     one = main.sighting
     data, parts = _composed(main, merges, old)
     since = old.first_seen_at if old else now
-    entry = Entry(one.site, one.key, state, data, one.miner, one.page, since, now, parts)
-    entry.seen_at, entry.version = main.page.fetched_at, main.page.version
-    entry.snapshot = one.snapshot if parts is None else old.snapshot if old and old.data == data else 0
-    return entry
+    row = CatalogueRow(one.site, one.key, state, data, one.miner, one.page, since, now, parts)
+    row.seen_at, row.version = main.page.fetched_at, main.page.version
+    row.snapshot = one.snapshot if parts is None else old.snapshot if old and old.data == data else 0
+    return row
 
 
-def _composed(main: Observation, merges: list[Observation], entry: Entry | None) -> tuple[str, str | None]:
+def _composed(
+    main: Observation, merges: list[Observation], row: CatalogueRow | None
+) -> tuple[str, str | None]:
     """The product's data, and the parts that `merge` miners add. A part outlasts its sighting."""
-    parts: dict[str, Record] = json_text.loads(entry.parts) if entry and entry.parts else {}
+    parts: dict[str, Record] = json_text.loads(row.parts) if row and row.parts else {}
     for miner in sorted({observation.sighting.miner for observation in merges}):
         if best := best_of(
             [observation for observation in merges if observation.sighting.miner == miner], None

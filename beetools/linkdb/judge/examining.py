@@ -1,11 +1,12 @@
-"""Decides whether what a round saw of one site can be trusted. The manual states these thresholds."""
+"""Decides whether what a pass saw of one site can be trusted. The manual states these thresholds."""
 
 from dataclasses import dataclass
 
 from beetools.core.records import REFUSALS, Record
+from beetools.crawl.pages import MISSING, READ, UNCLEAR
 from beetools.db.database import Database
 from beetools.linkdb.judge import health
-from beetools.linkdb.rows import ABSENT, LISTED, MISSING, READ, UNANNOUNCED, UNCLEAR, Site, mined_in
+from beetools.linkdb.rows import ABSENT, ANNOUNCED, UNANNOUNCED, Site, mined_in
 
 SMALLEST_OUTAGE = 5
 SMALLEST_MASS_REMOVAL = 10
@@ -16,7 +17,7 @@ _HAD_PRODUCTS = "baseline <> '{}'"
 
 @dataclass
 class Examination:
-    """Whether a site's round is trusted: it is if there are no `alarms`.
+    """Whether a site's pass is trusted: it is if there are no `alarms`.
 
     An alarm marked "unread" means that nothing was read, so --accept cannot cure it.
     """
@@ -30,8 +31,8 @@ class Examination:
 
 def examine(db: Database, site: Site, currency_alarm: str | None) -> Examination:
     sample, usual = _sample(db, site), _usual_fields(db, site)
-    left_out = f"pages WHERE site = ? AND round <= ? AND content = '{READ}' AND {_HAD_PRODUCTS}"
-    mining = health.health_of(sample, usual, not db.exists(left_out, site.name, site.accepted_round))
+    left_out = f"pages WHERE site = ? AND pass_number <= ? AND content = '{READ}' AND {_HAD_PRODUCTS}"
+    mining = health.health_of(sample, usual, not db.exists(left_out, site.name, site.accepted_pass))
     is_edited = any(pages.is_edited for pages in sample)
     unread = _no_seed(db, site, bool(mining.alarms)) or _outage(db, site)
     alarms = [{"message": unread, "unread": True}] * bool(unread) + mining.alarms
@@ -50,10 +51,10 @@ def _sample(db: Database, site: Site) -> list[health.PageGroup]:
     """All pages since the last trusted pass, so that many small passes add up."""
     rows = db.rows(
         "SELECT baseline, mined, baseline_rules, rules, content, COUNT(*), MIN(url) FROM pages"
-        " WHERE site = ? AND round > ? AND mined IS NOT NULL"
-        f" AND (content = '{UNCLEAR}' OR (content = '{READ}' AND read_round > ?))"
+        " WHERE site = ? AND pass_number > ? AND mined IS NOT NULL"
+        f" AND (content = '{UNCLEAR}' OR (content = '{READ}' AND read_pass > ?))"
         " GROUP BY 1, 2, 3, 4, 5 ORDER BY 7",
-        *(site.name, site.accepted_round, site.accepted_round),
+        *(site.name, site.accepted_pass, site.accepted_pass),
     )
     return [
         health.PageGroup(
@@ -64,7 +65,7 @@ def _sample(db: Database, site: Site) -> list[health.PageGroup]:
 
 
 def _usual_fields(db: Database, site: Site) -> dict[str, list[str]]:
-    if not site.accepted_round:
+    if not site.accepted_pass:
         return {}
     some = f"SELECT baseline FROM pages WHERE site = ? AND {_HAD_PRODUCTS} LIMIT {_PAGES_IN_A_PROFILE}"
     rows = db.rows(f"SELECT baseline, COUNT(*) FROM ({some}) AS baselines GROUP BY baseline", site.name)
@@ -77,7 +78,9 @@ def _no_seed(db: Database, site: Site, has_miner_alarms: bool) -> str | None:
     is_sound = f"({is_gone} OR (error IS NULL AND COALESCE(content, '') <> '{UNCLEAR}'))"
     seeds = "pages WHERE site = ? AND hop = 0"
     failed = db.rows(
-        f"SELECT url, message FROM {seeds} AND round = ? AND NOT {is_sound} LIMIT 1", site.name, site.round
+        f"SELECT url, message FROM {seeds} AND pass_number = ? AND NOT {is_sound} LIMIT 1",
+        site.name,
+        site.pass_number,
     )
     if not failed or db.exists(f"{seeds} AND {is_sound}", site.name):
         return None
@@ -89,20 +92,20 @@ def _no_seed(db: Database, site: Site, has_miner_alarms: bool) -> str | None:
 
 def _outage(db: Database, site: Site) -> str | None:
     """A 404 is an answer, and a page that our own limits keep out was not tried."""
-    tried = f"pages WHERE site = ? AND round = ? AND COALESCE(error, '') NOT IN {REFUSALS}"
+    tried = f"pages WHERE site = ? AND pass_number = ? AND COALESCE(error, '') NOT IN {REFUSALS}"
     tried += " AND (optional = 0 OR role IS NOT NULL)"
     failing = f"{tried} AND error IS NOT NULL AND failures > 0"
-    failed = db.value(f"SELECT COUNT(*) FROM {failing}", site.name, site.round)
-    total = failed and db.value(f"SELECT COUNT(*) FROM {tried}", site.name, site.round)
+    failed = db.value(f"SELECT COUNT(*) FROM {failing}", site.name, site.pass_number)
+    total = failed and db.value(f"SELECT COUNT(*) FROM {tried}", site.name, site.pass_number)
     if 2 * failed <= total or not failed:
         return None
     is_whole = _is_seeded(db, site) and not db.exists(
-        "pages WHERE site = ? AND round < ?", site.name, site.round
+        "pages WHERE site = ? AND pass_number < ?", site.name, site.pass_number
     )
     if failed < SMALLEST_OUTAGE and not is_whole:
         return None
     example = f"SELECT url, message FROM {failing} ORDER BY url LIMIT 1"
-    url, message = db.rows(example, site.name, site.round)[0]
+    url, message = db.rows(example, site.name, site.pass_number)[0]
     return f"{failed} of {total} fetches failed, as {url}: {message}"
 
 
@@ -146,14 +149,14 @@ def _mass_removal(db: Database, site: Site, is_edited: bool) -> str | None:
     same = "site = lack.site AND key = lack.key"
     gone, page = db.rows(
         f"SELECT COUNT(DISTINCT key), MIN(page) FROM sightings AS lack"
-        f" WHERE held_for = ? AND state = '{ABSENT}'"
+        f" WHERE unjudged = ? AND state = '{ABSENT}'"
         f" AND NOT EXISTS (SELECT 1 FROM sightings WHERE {same} AND state <> '{ABSENT}')"
-        f" AND EXISTS (SELECT 1 FROM catalogue WHERE {same} AND state = '{LISTED}')",
+        f" AND EXISTS (SELECT 1 FROM catalogue WHERE {same} AND state = '{ANNOUNCED}')",
         site.name,
     )[0]
     if gone < SMALLEST_MASS_REMOVAL:
         return None
     states = db.pairs("SELECT state, COUNT(*) FROM catalogue WHERE site = ? GROUP BY state", site.name)
-    if 2 * (gone - is_edited * states.get(UNANNOUNCED, 0)) <= states.get(LISTED, 0):
+    if 2 * (gone - is_edited * states.get(UNANNOUNCED, 0)) <= states.get(ANNOUNCED, 0):
         return None
-    return f"{gone} of {states.get(LISTED, 0)} products would be gone at once, as from {page}"
+    return f"{gone} of {states.get(ANNOUNCED, 0)} products would be gone at once, as from {page}"

@@ -6,9 +6,19 @@ from typing import NamedTuple
 
 from beetools.core import json_text
 from beetools.core.records import Record
+from beetools.crawl.pages import PRODUCT
 from beetools.db.database import Database
-from beetools.linkdb.rows import ABSENT, CATALOGUE, LISTED, PRODUCT, SEEN, SIGHTINGS, UNANNOUNCED, Entry, Site
-from beetools.linkdb.snapshots import save_entries, save_sightings
+from beetools.linkdb.rows import (
+    ABSENT,
+    ANNOUNCED,
+    CATALOGUE,
+    SEEN,
+    SIGHTINGS,
+    UNANNOUNCED,
+    CatalogueRow,
+    Site,
+)
+from beetools.linkdb.snapshots import save_catalogue, save_sightings
 
 LONGEST_WAIT = 7 * 86400
 
@@ -27,10 +37,10 @@ class _Marks(NamedTuple):
     since: float
 
     @classmethod
-    def of(cls, entry: Entry) -> "_Marks":
-        product: Record = json_text.loads(entry.data)
+    def of(cls, row: CatalogueRow) -> "_Marks":
+        product: Record = json_text.loads(row.data)
         name, sku, gtin = (str(product.get(field) or "") for field in ("name", "sku", "gtin"))
-        return cls(entry.key, name, sku, gtin.lstrip("0"), sku in entry.key, entry.first_seen_at)
+        return cls(row.key, name, sku, gtin.lstrip("0"), sku in row.key, row.first_seen_at)
 
     @property
     def codes(self) -> list[str]:
@@ -47,10 +57,10 @@ class _Marks(NamedTuple):
 
 def follow_moves(db: Database, site: Site, now: float) -> set[str]:
     """Gives the keys of the newcomers that must wait, as an old page that may be theirs is yet to be read."""
-    if not db.exists(f"catalogue WHERE {_BY_URL} = '{LISTED}'", site.name):
+    if not db.exists(f"catalogue WHERE {_BY_URL} = '{ANNOUNCED}'", site.name):
         return set()
     unannounced = CATALOGUE.stream(db, f"WHERE {_BY_URL} = '{UNANNOUNCED}'", site.name)
-    newcomers = {entry.key: _Marks.of(entry) for entry in unannounced}
+    newcomers = {row.key: _Marks.of(row) for row in unannounced}
     if not newcomers:
         return set()
     pairs, waiting = set(), set()
@@ -69,7 +79,7 @@ def follow_moves(db: Database, site: Site, now: float) -> set[str]:
 def _candidates(
     db: Database, site: Site, newcomers: dict[str, _Marks]
 ) -> Iterator[tuple[_Marks, _Marks, bool]]:
-    """Each known product that this round did not see, a newcomer that may be it, and whether it has ended."""
+    """Each known product that this pass did not see, a newcomer that may be it, and whether it has ended."""
     by_code = defaultdict(list)
     for marks in newcomers.values():
         for code in marks.codes:
@@ -77,15 +87,17 @@ def _candidates(
     in_its_place = db.pairs(
         "SELECT old.key, new.key FROM sightings AS old JOIN pages ON request = old.page"
         " JOIN sightings AS new ON new.page = request AND new.miner = old.miner"
-        f" WHERE old.held_for = ? AND old.state = '{ABSENT}' AND role = '{PRODUCT}' AND new.state = '{SEEN}'",
+        f" WHERE old.unjudged = ? AND old.state = '{ABSENT}' AND role = '{PRODUCT}' AND new.state = '{SEEN}'",
         site.name,
     )
-    lacking = f"SELECT key FROM sightings WHERE held_for = ? AND state = '{ABSENT}'"
+    lacking = f"SELECT key FROM sightings WHERE unjudged = ? AND state = '{ABSENT}'"
     ended = set(db.column(lacking, site.name))
-    is_fresh = "SELECT 1 FROM pages WHERE request = page AND read_round >= ? AND failures = 0"
+    is_fresh = "SELECT 1 FROM pages WHERE request = page AND read_pass >= ? AND failures = 0"
     unseen = f"NOT EXISTS ({_ITS_SIGHTINGS} AND state = '{SEEN}' AND EXISTS ({is_fresh}))"
-    for entry in CATALOGUE.stream(db, f"WHERE {_BY_URL} = '{LISTED}' AND {unseen}", site.name, site.round):
-        old = _Marks.of(entry)
+    for row in CATALOGUE.stream(
+        db, f"WHERE {_BY_URL} = '{ANNOUNCED}' AND {unseen}", site.name, site.pass_number
+    ):
+        old = _Marks.of(row)
         successor = newcomers.get(in_its_place.get(old.key, ""))
         if successor and not old.contradicts(successor):
             yield old, successor, True
@@ -105,7 +117,7 @@ def _rename(db: Database, site: str, new_key: str, old_key: str) -> None:
         one.id, one.snapshot, one.key, one.data = 0, 0, old_key, json_text.to_text(data)
     places = {(one.page, one.miner) for one in moved}
     replaced = [one for one in SIGHTINGS.select(db, select, old_key, site) if (one.page, one.miner) in places]
-    save_entries(db, [], newcomer)
+    save_catalogue(db, [], newcomer)
     save_sightings(db, renamed, [*moved, *replaced])
     db.execute(
         "INSERT INTO key_aliases (alias, site, key) VALUES (?, ?, ?)"

@@ -6,30 +6,31 @@ from dataclasses import dataclass
 
 from beetools.core import json_text
 from beetools.core.records import Record
+from beetools.crawl.pages import PRODUCT
 from beetools.db.database import Database, chunks
 from beetools.linkdb.judge import noise
-from beetools.linkdb.judge.differences import Habits
-from beetools.linkdb.judge.evidence import best_of, entries_of, evidence_of
-from beetools.linkdb.rows import LISTED, OLD_PRICE_GONE, PRODUCT, SAME_PAGE, SEEN, Site
+from beetools.linkdb.judge.differences import is_currency_reread
+from beetools.linkdb.judge.evidence import best_of, catalogue_rows, evidence_of
+from beetools.linkdb.rows import ANNOUNCED, SEEN, Site
 from beetools.shop.fields import has_value, own_values
 
 SMALLEST_COUNTER = 3
 SMALLEST_CURRENCY_SWITCH = 5
-SMALLEST_REREADING, REREAD_SHARE = 5, 0.2
 
 _MOST_PLACES = 10_000
 _MOST_COUNTERS = 100
 
-_DIFFERING = f"""SELECT upgrade, COALESCE(pages.version, '') <> COALESCE(catalogue.version, ''),
+_DIFFERING = f"""SELECT COALESCE(pages.version, '') <> COALESCE(catalogue.version, ''),
     (SELECT data FROM snapshots WHERE id = catalogue.snapshot),
     (SELECT data FROM snapshots WHERE id = sightings.snapshot)
     FROM sightings JOIN pages ON request = page
     JOIN catalogue ON catalogue.site = sightings.site AND catalogue.key = sightings.key
-    WHERE held_for = ? AND sightings.state = '{SEEN}' AND catalogue.state = '{LISTED}'
+    WHERE unjudged = ? AND sightings.state = '{SEEN}' AND catalogue.state = '{ANNOUNCED}'
     AND catalogue.miner = sightings.miner AND (home = page OR role = 'listing')"""
 _SEEN_ELSEWHERE = f"""SELECT DISTINCT sightings.key FROM sightings JOIN pages ON request = page
     JOIN catalogue ON catalogue.site = sightings.site AND catalogue.key = sightings.key
-    WHERE held_for = ? AND sightings.site = ? AND sightings.state = '{SEEN}' AND catalogue.state = '{LISTED}'
+    WHERE unjudged = ? AND sightings.site = ? AND sightings.state = '{SEEN}'
+    AND catalogue.state = '{ANNOUNCED}'
     AND catalogue.miner = sightings.miner AND home <> page AND role = '{PRODUCT}'"""
 
 
@@ -37,7 +38,7 @@ _SEEN_ELSEWHERE = f"""SELECT DISTINCT sightings.key FROM sightings JOIN pages ON
 class Survey:
     """What the differences of a site's products have in common."""
 
-    habits: Habits
+    counters: list[str]
     currency_alarm: str | None
 
 
@@ -46,10 +47,9 @@ class _DifferenceCounts:
 
     def __init__(self) -> None:
         self.places: Counter[str] = Counter()
-        self.reread: Counter[str] = Counter()
         self.currencies: Counter[tuple[str, str]] = Counter()
 
-    def add(self, old: Record, new: Record, upgrade: str | None, is_upgraded: bool) -> None:
+    def add(self, old: Record, new: Record, is_upgraded: bool) -> None:
         differing = [name for name, value in own_values(new, {}).items() if value != old.get(name)]
         for name in differing:
             places = noise.moved_numbers(name, old.get(name), new[name])
@@ -57,10 +57,7 @@ class _DifferenceCounts:
                 self.places.update(
                     one for one in places if one in self.places or len(self.places) < _MOST_PLACES
                 )
-        if is_upgraded:
-            self.reread.update(name for name in differing if name != "price" or upgrade != OLD_PRICE_GONE)
-        is_reread = is_upgraded and (upgrade == SAME_PAGE or "price" not in differing)
-        if not is_reread:
+        if not (is_upgraded and is_currency_reread(old, new)):
             self.add_currencies(old, new)
 
     def add_currencies(self, old: Record, new: Record) -> None:
@@ -70,38 +67,36 @@ class _DifferenceCounts:
 
 def survey(db: Database, site: Site) -> Survey:
     tally = _DifferenceCounts()
-    for upgrade, is_upgraded, old, new in db.stream(_DIFFERING, site.name):
+    for is_upgraded, old, new in db.stream(_DIFFERING, site.name):
         if old != new:
-            tally.add(json_text.loads(old), json_text.loads(new), upgrade, is_upgraded)
+            tally.add(json_text.loads(old), json_text.loads(new), is_upgraded)
     for old_values, new_values in _on_other_pages(db, site):
         tally.add_currencies(old_values, new_values)
-    read = _products_read(db, site) if tally.places or tally.reread or tally.currencies else 0
+    read = _products_read(db, site) if tally.places or tally.currencies else 0
     found = [place for place, count in tally.places.items() if count >= SMALLEST_COUNTER and 2 * count > read]
     counters = list(dict.fromkeys([*found, *json_text.loads(site.counters or "[]")]))[:_MOST_COUNTERS]
-    least = max(SMALLEST_REREADING, REREAD_SHARE * read)
-    reread = [name for name, count in tally.reread.items() if count >= least]
-    return Survey(Habits(counters, reread), _currency_alarm(tally.currencies, read))
+    return Survey(counters, _currency_alarm(tally.currencies, read))
 
 
 def _on_other_pages(db: Database, site: Site) -> Iterator[tuple[Record, Record]]:
     """The old and the new values of each product that another page now speaks for."""
     for keys in chunks(db.column(_SEEN_ELSEWHERE, site.name, site.name)):
-        for evidence in evidence_of(db, entries_of(db, [(site.name, key) for key in keys]), {}):
+        for evidence in evidence_of(db, catalogue_rows(db, [(site.name, key) for key in keys]), {}):
             seen = [each for each in evidence.observations if each.sighting.state == SEEN]
-            entry, best = evidence.entry, best_of(seen, evidence.entry)
-            if entry and best and best.page.request != entry.home and best.page.version == entry.version:
-                yield json_text.loads(entry.data), best.product
+            row, best = evidence.row, best_of(seen, evidence.row)
+            if row and best and best.page.request != row.home and best.page.version == row.version:
+                yield json_text.loads(row.data), best.product
 
 
 def _products_read(db: Database, site: Site) -> int:
-    """The known ones, since the last trusted round."""
+    """Counts the known products that were read since the last trusted pass."""
     return int(
         db.value(
             "SELECT COUNT(DISTINCT sightings.key) FROM pages JOIN sightings ON page = request"
             " JOIN catalogue ON catalogue.site = sightings.site AND catalogue.key = sightings.key"
-            f" WHERE pages.site = ? AND round > ? AND failures = 0 AND sightings.state = '{SEEN}'"
-            f" AND catalogue.state = '{LISTED}'",
-            *(site.name, site.accepted_round),
+            f" WHERE pages.site = ? AND pass_number > ? AND failures = 0 AND sightings.state = '{SEEN}'"
+            f" AND catalogue.state = '{ANNOUNCED}'",
+            *(site.name, site.accepted_pass),
         )
     )
 

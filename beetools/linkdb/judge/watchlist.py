@@ -1,10 +1,10 @@
 """Takes the products of rows that have left a watchlist out of the catalogue, which is no change."""
 
+from beetools.crawl.tasks import UNLISTED_URLS
 from beetools.db.database import CHUNK, Database
-from beetools.db.queue_facts import UNLISTED_URLS
-from beetools.linkdb.judge.evidence import entries_of
-from beetools.linkdb.rows import CHANGES, LISTED, REMOVED, SIGHTINGS, Change
-from beetools.linkdb.snapshots import save_entries, save_sightings
+from beetools.linkdb.judge.evidence import catalogue_rows
+from beetools.linkdb.rows import ANNOUNCED, CHANGES, REMOVED, SIGHTINGS, SITES, Change
+from beetools.linkdb.snapshots import save_catalogue, save_sightings
 
 _DROPPED = f"pages WHERE request IN ({UNLISTED_URLS})"
 
@@ -19,8 +19,11 @@ def remove_dropped_rows(db: Database) -> None:
         save_sightings(db, [], sightings)
         db.execute("DELETE FROM pages WHERE request IN ?", requests)
         elsewhere = db.rows("SELECT site, key FROM sightings WHERE key IN ?", [one.key for one in sightings])
-        entries = entries_of(db, {(one.site, one.key) for one in sightings} - set(elsewhere)).values()
-        rounds = db.pairs("SELECT name, round FROM sites WHERE name IN ?", [entry.site for entry in entries])
+        rows = catalogue_rows(db, {(one.site, one.key) for one in sightings} - set(elsewhere)).values()
+        passes = {
+            site.name: site.pass_number
+            for site in SITES.select(db, "WHERE name IN ?", [row.site for row in rows])
+        }
         removals = [
             Change(
                 one.site,
@@ -28,13 +31,13 @@ def remove_dropped_rows(db: Database) -> None:
                 REMOVED,
                 one.data,
                 0,
-                rounds.get(one.site, 0),
+                passes.get(one.site, 0),
                 db.now(),
                 snapshot=one.snapshot,
             )
-            for one in entries
-            if one.state == LISTED
+            for one in rows
+            if one.state == ANNOUNCED
         ]
         CHANGES.insert(db, removals)
-        save_entries(db, [], entries)
+        save_catalogue(db, [], rows)
         db.execute("DELETE FROM sites WHERE NOT EXISTS (SELECT 1 FROM pages WHERE site = name)")

@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from beetools.core import json_text
 from beetools.core.durations import timestamp
 from beetools.core.records import Record
+from beetools.crawl.passes import latest_pass
 from beetools.db.database import Database
-from beetools.linkdb.rounds import round_of_latest_pass
 from beetools.linkdb.rows import CHANGES, Change, storable_key
 
 _IS_NEWS = "change IN ('new', 'changed', 'gone')"
 
 
 def of_latest_pass(db: Database) -> Iterator[Record]:
-    latest = round_of_latest_pass(db)
-    return _changes(db, "round = ?", latest.number if latest else 0)
+    return _changes(db, "last_pass = ?", latest_pass(db).number)
 
 
 def after(db: Database, change_id: int) -> Iterator[Record]:
     return _changes(db, "id > ?", change_id)
+
+
+def since(db: Database, moment: float, after_id: int) -> Iterator[Record]:
+    return _changes(db, f"id > {after_id:d} AND at >= ?", moment)
 
 
 def of_product(db: Database, key: str) -> Iterator[Record]:

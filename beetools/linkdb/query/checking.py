@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from beetools.core import json_text
 from beetools.core.errors import BeeError
 from beetools.core.records import Record
+from beetools.crawl.pages import UNCLEAR
+from beetools.crawl.passes import latest_pass
+from beetools.crawl.tasks import has_open_tasks, open_sites
 from beetools.db.database import Database
-from beetools.db.queue_facts import is_pass_open, open_sites
-from beetools.linkdb import rounds
 from beetools.linkdb.judge import judging
-from beetools.linkdb.rows import SITES, UNCLEAR
+from beetools.linkdb.rows import LAST_PASS, SITES
 
 _PAGES_TO_REPAIR_FROM = 4
 _STILL_OPEN = "its pass is still open"
@@ -18,7 +19,7 @@ _STILL_OPEN = "its pass is still open"
 
 @dataclass
 class SiteStanding:
-    """The outcome of a site's latest judged round."""
+    """The outcome of a site's latest judged pass."""
 
     site: str
     alarms: list[Record] = field(default_factory=list)  # why it is not trusted
@@ -70,17 +71,15 @@ class Standing:
 
 
 def standing(db: Database) -> Standing:
-    latest = rounds.round_of_latest_pass(db)
-    sites = _sites(db, latest.number if latest else None)
+    latest = latest_pass(db).number
+    sites = _sites(db, latest)
     still_open = [one.site for one in sites if one.is_open]
-    if not (latest and any(one.is_current for one in sites)):
-        is_open = is_pass_open(db)
+    if not any(one.is_current for one in sites):
+        is_open = has_open_tasks(db)
         return Standing(
             "still open; it is judged when it is finished" if is_open else "no page was recorded", sites
         )
-    counts = db.pairs(
-        "SELECT change, COUNT(*) FROM change_log WHERE round = ? GROUP BY change", latest.number
-    )
+    counts = db.pairs("SELECT change, COUNT(*) FROM change_log WHERE last_pass = ? GROUP BY change", latest)
     summary = ", ".join(f"{counts.get(kind, 0)} {kind}" for kind in ("new", "changed", "gone"))
     if still_open:
         more = f" and {len(still_open) - 1} more sites" if still_open[1:] else ""
@@ -88,10 +87,10 @@ def standing(db: Database) -> Standing:
     return Standing(summary, sites)
 
 
-def _sites(db: Database, latest_round: int | None) -> list[SiteStanding]:
+def _sites(db: Database, latest: int) -> list[SiteStanding]:
     sites = {}
-    for name, alarms, visited_round, is_open, reasons, notes, unchecked in db.rows(
-        "SELECT name, alarms, visited_round, open, reasons, site_status.notes, unchecked FROM sites"
+    for name, alarms, last_pass, is_open, reasons, notes, unchecked in db.rows(
+        f"SELECT name, alarms, {LAST_PASS}, open, reasons, notes, unchecked FROM sites"
         " JOIN site_status ON site = name WHERE EXISTS (SELECT 1 FROM pages WHERE pages.site = name)"
     ):
         one = sites[name] = SiteStanding(name, json_text.loads(alarms or "[]"), is_open=bool(is_open))
@@ -99,7 +98,7 @@ def _sites(db: Database, latest_round: int | None) -> list[SiteStanding]:
             json_text.loads(reasons or "[]")[len(one.alarms) :],
             json_text.loads(notes or "[]"),
         )
-        one.unchecked, one.is_current = unchecked or 0, visited_round == latest_round and not is_open
+        one.unchecked, one.is_current = unchecked or 0, last_pass == latest and not is_open
     for name in open_sites(db):
         sites.setdefault(name, SiteStanding(name)).is_open = True
     for name, count in db.rows("SELECT site, COUNT(*) FROM catalogue WHERE state <> 'gone' GROUP BY site"):
@@ -126,26 +125,23 @@ def advice(db: Database, standing: Standing, rules: str | None) -> list[str]:
 
 
 def _pages_like(db: Database, url: str) -> list[str]:
-    """Several, as the product on one may really have changed."""
-    alike = "pages AS one JOIN pages AS other USING (site, round, mined) WHERE one.request = ?"
+    """Picks several pages like this one, as the product on one may really have changed."""
+    alike = "pages AS one JOIN pages AS other USING (site, pass_number, mined) WHERE one.request = ?"
     return db.column(f"SELECT other.url FROM {alike} LIMIT {_PAGES_TO_REPAIR_FROM}", url) or [url]
 
 
 def accept(db: Database) -> list[str]:
-    """Gives the names of the sites that were untrusted."""
+    """Takes what the finished sites showed as real, and gives the names of those that were untrusted."""
 
     def work() -> list[str]:
-        latest = rounds.latest_round(db)
         has_unclear_pages = f"EXISTS (SELECT 1 FROM pages WHERE site = name AND content = '{UNCLEAR}')"
-        sites = SITES.select(
-            db, f"WHERE is_open = 0 AND (alarms IS NOT NULL OR {has_unclear_pages}) ORDER BY name"
-        )
-        still_open = set(open_sites(db))
+        sites = SITES.select(db, f"WHERE alarms IS NOT NULL OR {has_unclear_pages} ORDER BY name")
+        still_open = {*open_sites(db), *db.column("SELECT site FROM pass_sites WHERE is_open = 1")}
         sites = [site for site in sites if site.name not in still_open]
         if still_open and not sites:
             raise BeeError(f"{db.name}: a pass is open; finish the crawl, and accept what it has found then")
         untrusted = [site.name for site in sites if site.alarms]
-        judging.accept(db, sites, latest.number if latest else 0)
+        judging.accept(db, sites, latest_pass(db).number)
         return untrusted
 
     return db.transact(work, alone=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from beetools.core import json_text
 from beetools.core.durations import timestamp
 from beetools.core.records import Record
+from beetools.crawl.pages import PAGES, UNCLEAR
 from beetools.db.database import Database
-from beetools.linkdb.rows import PAGES, UNCLEAR
 
 
 def links(db: Database, only_failed: bool) -> Iterator[Record]:

@@ -1,4 +1,4 @@
-"""`stats`: counts a round's pages. One that was tried several times counts once, by its last answer."""
+"""`stats`: counts a pass's pages. One that was tried several times counts once, by its last answer."""
 
 from collections import Counter
 
@@ -7,11 +7,13 @@ from beetools.core.records import Record
 from beetools.db.database import Database
 
 
-def stats_of(db: Database, round_number: int) -> Record:
+def stats_of(db: Database) -> Record:
+    """The numbers of the latest pass that recorded a page."""
     rows = db.rows(
-        "SELECT status, error, COUNT(*), SUM(bytes), MIN(fetched_at), MAX(fetched_at) FROM sites"
-        " JOIN pages ON site = name AND pages.round = sites.round WHERE visited_round = ? GROUP BY 1, 2",
-        round_number,
+        "SELECT status, error, COUNT(*), SUM(pages.bytes), MIN(fetched_at), MAX(fetched_at) FROM pass_sites"
+        " JOIN pages ON pages.site = pass_sites.site AND pass_number = number"
+        " WHERE last_pass = (SELECT MAX(last_pass) FROM pass_sites WHERE visited_at IS NOT NULL)"
+        " GROUP BY 1, 2"
     )
     statuses: Counter[str] = Counter()
     errors: Counter[str] = Counter()

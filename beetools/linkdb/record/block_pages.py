@@ -2,13 +2,13 @@
 
 import re
 import zlib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from beetools.core.records import Record, UnreadBody
-from beetools.linkdb import page_links
+from beetools.crawl.pages import LINKS_ONLY, READ, PageRow
 from beetools.linkdb.judge.health import is_most
 from beetools.linkdb.record.mined_products import MinedProducts
-from beetools.linkdb.rows import ABSENT, LINKS, READ, PageRow, Sighting, mined_in
+from beetools.linkdb.rows import ABSENT, Sighting, mined_in
 
 _TITLE = re.compile(rb"<title[^>]{0,200}>([^<]{1,500})", re.IGNORECASE)
 _NOT_WORDS = re.compile(rb"[\d\s]+")
@@ -17,28 +17,32 @@ _LINKS_OF_A_BLOCK_PAGE = 2  # beside the layout's: to itself, and to help
 
 
 def title_checksum(page: Record) -> int | None:
-    """Without numbers, as a listing's title may count its products."""
+    """A checksum of the page's title without its numbers, as a listing's title may count its products."""
     body = page.get("body") or ""
     text = body.json if isinstance(body, UnreadBody) else body[:_BYTES_TO_THE_TITLE].encode(errors="replace")
     found = _TITLE.search(text, 0, _BYTES_TO_THE_TITLE)
     return zlib.crc32(_NOT_WORDS.sub(b"", re.sub(rb"\\+(u....|.)|\W", b"", found[1]))) if found else None
 
 
-def has_lost_its_links(known: PageRow, page: Record, names: set[str]) -> bool:
-    """For a page that gives no product: it has no link left, or another title and only fewer links.
+def has_lost_its_links(
+    known: PageRow, page: Record, targets: set[str], stored: Callable[[], set[str]]
+) -> bool:
+    """Has a page that gives no product no link left, or another title and only fewer links?
 
-    The second is a block page inside the shop's own layout. `names` are the checksums of its links.
+    The second is a block page inside the shop's own layout. `targets` are those of its links, and `stored`
+    gives those that were kept of its last visit.
     """
     is_empty = any(entry.get("empty") for entry in (page.get("mined") or {}).values())
     if page.get("links") is None or page.get("products") or is_empty or known.rules != page.get("rules"):
         return False
     if known.links and not page["links"]:
         return True
-    if known.role != LINKS or not known.names or (title := title_checksum(page)) == known.title:
+    if known.role != LINKS_ONLY or not known.links or (title := title_checksum(page)) == known.title:
         return False
-    before = page_links.unpacked(known.names)
+    lost = len(stored() - targets)
+    gained = len(page["links"]) - (known.links - lost)
     was_no_html = known.title is None and title is not None
-    return bool(before - names) and (was_no_html or len(names - before) <= _LINKS_OF_A_BLOCK_PAGE)
+    return bool(lost) and (was_no_html or gained <= _LINKS_OF_A_BLOCK_PAGE)
 
 
 def unclear_miners(

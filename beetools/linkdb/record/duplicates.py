@@ -5,9 +5,13 @@ from collections.abc import Mapping
 
 from beetools.core import json_text
 from beetools.core.records import Record, page_url
+from beetools.core.urls import origin_of
 from beetools.db.database import Database
-from beetools.linkdb.rows import SEEN, Sighting, storable_key
+from beetools.linkdb.rows import SEEN, SIGHTINGS, Sighting, storable_key
 from beetools.shop.fields import own_values
+from beetools.shop.twins import are_twins
+from beetools.shop.urls.locales import locale_folder
+from beetools.shop.urls.shapes import segments_of
 
 _DIGITS = re.compile(r"\d+")
 _DEPEND_ON_THE_WAY_THERE = ("breadcrumbs", "rating")
@@ -15,7 +19,7 @@ _TELL_PRODUCTS_APART = ("sku", "gtin", "description", "images")
 
 
 def content_hash_of(product: Record, mined: Record) -> str | None:
-    """None where too little is known to call two products the same."""
+    """A digest of all that a product is, wherever it is. None where too little is known to go by."""
     if not (mined.get("auto") and any(map(product.get, _TELL_PRODUCTS_APART))):
         return None
     values = own_values(product, mined)
@@ -23,7 +27,7 @@ def content_hash_of(product: Record, mined: Record) -> str | None:
 
 
 def rename_moved(db: Database, pages: list[Record]) -> None:
-    """A product that the judging has found at a new address keeps the key of its old one."""
+    """Gives a product that the judging has found at a new address the key of its old one."""
     products = [product for page in pages for product in page.get("products") or ()]
     if not (products and db.exists("key_aliases")):
         return
@@ -38,11 +42,12 @@ def rename_moved(db: Database, pages: list[Record]) -> None:
 def rename_duplicates(
     db: Database, pages: list[tuple[str, Record]], known: Mapping[str, list[Sighting]]
 ) -> None:
-    """The automatic miner's products that differ in nothing but their address take the key of the first.
+    """Gives the automatic miner's products that differ in nothing but their address the key of the first.
 
     Each page comes with its request. A page keeps the key it has had, so duplicates may change one by one.
     """
     newcomers, renamed = [], []
+    in_batch = {str(one.get("url")): one for _, page in pages for one in page.get("products") or ()}
     for request, page in pages:
         for product in page.get("products") or ():
             mined = (page.get("mined") or {}).get(str(product.get("_miner")), {})
@@ -50,6 +55,8 @@ def rename_duplicates(
                 continue
             if earlier := _earlier_key(product, known.get(request, [])):
                 renamed.append((product, earlier))
+            elif twin := _short_twin(db, product, in_batch):
+                renamed.append((product, twin))
             elif content_hash := content_hash_of(product, mined):
                 newcomers.append((product, content_hash, product.get("url") != page_url(page)))
     if newcomers:
@@ -66,8 +73,27 @@ def rename_duplicates(
     _rename(db, [(product, key) for product, key in renamed if key != product.get("_key")])
 
 
+def _short_twin(db: Database, product: Record, in_batch: Mapping[str, Record]) -> str | None:
+    """The key of the same product at /its-name, where this one's address has that name among its folders."""
+    key = str(product.get("_key"))
+    segments = segments_of(key) if key.startswith("http") else []
+    slugs = [each.partition(".")[0] for each in segments if segments[1:] and not each.isdigit()]
+    keys = [
+        f"{origin_of(key)}{locale_folder(key)}/{slug}{end}"
+        for slug in slugs
+        for end in ("", "/", ".html", ".htm")
+    ]
+    others = [in_batch[each] for each in keys if each in in_batch]
+    if keys:
+        others += (
+            json_text.loads(one.data)
+            for one in SIGHTINGS.select(db, "WHERE (key IN ? OR page IN ?) AND state = ?", keys, keys, SEEN)
+        )
+    return next((str(other["_key"]) for other in others if are_twins(product, other)), None)
+
+
 def _rename(db: Database, renamed: list[tuple[Record, str]]) -> None:
-    """The alias serves a page that gives the product later, when its values are no longer the same."""
+    """Sets the keys, and stores each alias for a page that gives the product later, with other values."""
     for product, key in renamed:
         alias, site = (storable_key(str(product.get(part))) for part in ("_key", "_site"))
         if not db.exists("sightings WHERE key = ? AND site = ?", alias, site):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from beetools.core.jsonl import while_blocked
 from beetools.core.records import Record
+from beetools.crawl.tasks import any_leased
 from beetools.db.database import Database
-from beetools.db.queue_facts import any_leased
-from beetools.linkdb import rounds
+from beetools.linkdb import closing
 
 _SHORTEST_GAP = 0.4
 _GAP_PER_SECOND_SPENT = 10
@@ -22,7 +22,7 @@ def judging_meanwhile(db: Database, batches: Iterator[list[Record]]) -> Iterator
     def look() -> None:
         nonlocal look_at
         if (began := time.monotonic()) >= look_at:
-            rounds.catch_up(db, only_crawled=True)
+            closing.catch_up(db, only_crawled=True)
             gap = _GAP_PER_SECOND_SPENT * (time.monotonic() - began)
             look_at = time.monotonic() + min(max(gap, _SHORTEST_GAP), _LONGEST_GAP)
 

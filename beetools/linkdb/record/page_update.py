@@ -3,49 +3,40 @@
 from beetools import __version__
 from beetools.core import json_text
 from beetools.core.durations import read_timestamp
-from beetools.core.records import Record, is_missing, jobs_of, page_url, request_variant, validators_of
+from beetools.core.records import (
+    Record,
+    has_own_product,
+    is_missing,
+    jobs_of,
+    page_url,
+    validators_of,
+)
 from beetools.core.urls import site_of
-from beetools.linkdb import page_links
+from beetools.crawl.links import link_rows, lose_links, store_links, targets_of
+from beetools.crawl.pages import LINKS_ONLY, LISTING, MISSING, PART, PRODUCT, READ, UNCLEAR, PageRow, look_in
+from beetools.crawl.tasks import Task, request_of
+from beetools.db.database import Database
 from beetools.linkdb.record import block_pages
 from beetools.linkdb.record.duplicates import content_hash_of
 from beetools.linkdb.record.mined_products import MinedProducts, mined_products_of
-from beetools.linkdb.record.upgrades import renewed_baseline, upgrades_of
-from beetools.linkdb.rows import (
-    ABSENT,
-    DOUBTFUL,
-    LINKS,
-    LISTING,
-    MISSING,
-    PART,
-    PRODUCT,
-    READ,
-    SAME_PAGE,
-    SEEN,
-    UNCLEAR,
-    UNSEEN,
-    WAS_LISTED,
-    PageRow,
-    Sighting,
-    mined_in,
-    storable,
-    storable_key,
-)
+from beetools.linkdb.rows import ABSENT, SEEN, SUSPECT, UNSEEN, Sighting, mined_in, storable, storable_key
 from beetools.shop.fields import has_value
 
 _LONGEST_MESSAGE = 300
 _LONGEST_PROBLEM, _MOST_PROBLEMS = 1000, 20
 
 
-def request_of(page: Record) -> str:
-    return storable(f"{page['url']} {request_variant(page)}".rstrip())
+def row_name_of(page: Record) -> str:
+    """The page's request, as its row has it."""
+    return storable(request_of(page))
 
 
 def new_page(page: Record) -> PageRow:
-    return PageRow(request_of(page), page["url"], storable_key(site_of(page["url"])))
+    return PageRow(row_name_of(page), page["url"], storable_key(site_of(page["url"])))
 
 
 def site_after(known: PageRow, page: Record) -> str:
-    """A page belongs to the site that its content last came from."""
+    """The page's site after this visit, which is the one that its content last came from."""
     has_content = not page.get("error") and (status := page.get("status") or 0) < 400 and status != 304
     return storable_key(site_of(page_url(page))) if has_content else known.site
 
@@ -57,17 +48,20 @@ def digest_of(page: Record) -> str:
 class PageUpdate:
     """One visit's effect. It changes `known` and `sightings` in place, and notes which rows to write."""
 
-    def __init__(self, known: PageRow, sightings: list[Sighting], page: Record, round_number: int) -> None:
+    def __init__(
+        self, db: Database, known: PageRow, sightings: list[Sighting], page: Record, pass_number: int
+    ) -> None:
+        self._db = db
         self._known = known
         self._sightings = sightings
         self._page = page
-        self._round = round_number
-        self._look = 2 * round_number + bool(page.get("second_look"))
+        self._pass = pass_number
+        self._look = look_in(pass_number, bool(page.get("second_look")))
         self.gains: Record = {}  # the keys that the page record gains
         self.changed: list[Sighting] = []
         self.dropped: list[Sighting] = []
 
-    def take_in(self, now: float) -> None:
+    def take_in(self, now: float, task: Task | None) -> None:
         known, page = self._known, self._page
         if is_missing(page):
             self._take_missing()
@@ -77,19 +71,31 @@ class PageUpdate:
             self._take_content()
         elif not self._take_unmodified():
             return
-        self._note_request()
+        self._note_request(task)
+        if not page.get("lease"):
+            self._note_links()
         self._note_answer()
-        known.round, known.fetched_at = self._round, read_timestamp(page.get("fetched_at")) or now
+        known.pass_number, known.fetched_at = self._pass, read_timestamp(page.get("fetched_at")) or now
 
-    def _note_request(self) -> None:
+    def _note_request(self, task: Task | None) -> None:
         known, page = self._known, self._page
-        miners = jobs_of(page, "miners")
         known.hop, known.referer = page.get("hop"), page.get("referer")
-        known.miners = None if miners is None else json_text.to_text(miners)
         known.queued, known.once = known.queued or bool(page.get("lease")), bool(page.get("once"))
-        known.optional = bool(page.get("optional") or page.get("trial"))
+        known.optional = bool(page.get("optional") or (task and task.kind))
         if known.links is None and page.get("seekers"):
             known.links = 0
+
+    def _note_links(self) -> None:
+        """Stores the links of a page that came from no task, as no `push` may follow."""
+        known, page = self._known, self._page
+        if known.content == MISSING:
+            lose_links(self._db, [known.request], self._pass)
+        elif (
+            self.gains.get("recorded")
+            and (links := _links_of(page)) is not None
+            and not has_own_product(page)
+        ):
+            store_links(self._db, known.request, link_rows(page, links, known.site), self._pass)
 
     def _note_answer(self) -> None:
         known, page = self._known, self._page
@@ -102,24 +108,23 @@ class PageUpdate:
         known.final_url = _redirect_of(page)
 
     def _note_failure(self) -> None:
-        if self._known.round != self._round or not self._known.failures:
+        if self._known.pass_number != self._pass or not self._known.failures:
             self._known.failures += 1
         self._known.validator = None
 
     def _note_content(self, content: str) -> None:
         known = self._known
-        known.content, known.read_round, known.look, known.failures = content, self._round, self._look, 0
-        known.listed = min(known.listed, WAS_LISTED)
+        known.content, known.read_pass, known.look, known.failures = content, self._pass, self._look, 0
 
     def _take_missing(self) -> None:
         self._note_content(MISSING)
         known = self._known
-        known.digest = known.validator = known.names = known.incomplete = known.needs_browser = None
+        known.digest = known.validator = known.incomplete = known.needs_browser = None
         for sighting in self._sightings:
             self._set(sighting, ABSENT, sighting.data)
 
     def _take_unmodified(self) -> bool:
-        """The frontier's validators may be older than our row, if a `push` died in between."""
+        """Takes in a 304, unless it answers validators older than our row, as after a dead `push`."""
         known, page = self._known, self._page
         asked = page.get("validators")
         is_same = not asked or (
@@ -142,22 +147,27 @@ class PageUpdate:
         if self._is_still_missing():
             self._take_missing()
             self._note_title()
-            self.gains = {"recorded": "missing", "products": []} if known.role == PRODUCT else {}
+            self.gains = (
+                {"recorded": "missing", "products": []} if known.role == PRODUCT else {"recorded": False}
+            )
             return
-        names = self._names()
-        is_clear = not block_pages.has_lost_its_links(known, page, names)
+        targets = {request_of(link) for link in _links_of(page) or ()} - {page["url"], page_url(page)}
+        is_clear = not block_pages.has_lost_its_links(
+            known, page, targets, lambda: targets_of(self._db, known.request)
+        )
         if digest != known.digest or known.content != READ:
             is_clear &= self._take_products()
         known.digest, known.rules = digest, page.get("rules")
         if is_clear:
-            self._note_clear(names)
+            self._note_clear()
         else:
             known.content = UNCLEAR
-            known.title_round = self._round if known.role == LINKS and names else known.title_round
+            known.title_pass = self._pass if known.role == LINKS_ONLY and targets else known.title_pass
+            self.gains = {"recorded": False}
             self._note_failure()
 
     def _is_still_missing(self) -> bool:
-        """A page whose products were found to be gone, and that answers with none, or the remains of one."""
+        """Were its products found to be gone, and does it answer with none, or with the remains of one?"""
         known = self._known
         if known.content != MISSING or known.role not in (PRODUCT, LISTING):
             return False
@@ -165,20 +175,12 @@ class PageUpdate:
         unclear = block_pages.unclear_miners(known, (), self._page, found) if found else ()
         return found is not None and all(miner in unclear for _, _, miner in found.products)
 
-    def _names(self) -> set[str]:
-        """The checksums of the other pages that it links to. A product's own page is no listing."""
-        page = self._page
-        if page.get("products") and _role_of(page.get("mined") or {}, True) == PRODUCT:
-            return set()
-        urls = {link.get("url") for link in page.get("links") or () if isinstance(link.get("url"), str)}
-        return set(map(page_links.checksum, urls - {page["url"], page_url(page)}))
-
-    def _note_clear(self, names: set[str]) -> None:
+    def _note_clear(self) -> None:
         known, page = self._known, self._page
         self._note_content(READ)
         known.role = _role_of(mined_in(known.mined), any(one.state == SEEN for one in self._sightings))
-        if page.get("links") is not None and jobs_of(page, "seekers") != []:
-            known.links, known.names = len(page["links"]), page_links.packed(names) or None
+        if _links_of(page) is not None:
+            known.links = len(page["links"])
         self._note_title()
         known.incomplete, known.needs_browser, known.fingerprint = (
             str(page[key])[:_LONGEST_MESSAGE] if page.get(key) else None
@@ -191,22 +193,21 @@ class PageUpdate:
 
     def _note_title(self) -> None:
         known = self._known
-        if known.role in (LISTING, LINKS):
+        if known.role in (LISTING, LINKS_ONLY):
             title = block_pages.title_checksum(self._page)
-            if title != known.title or not known.title_round:
-                known.title, known.title_round = title, self._round
+            if title != known.title or not known.title_pass:
+                known.title, known.title_pass = title, self._pass
 
     def _take_products(self) -> bool:
-        """Is the page clear?"""
+        """Updates the sightings, and tells whether the page is clear."""
         known, found = self._known, mined_products_of(self._page)
         if found is None:
             if self._page.get("mined") == {} and known.mined is None:
                 known.mined = "{}"
             return True
         earlier = {(one.site, one.key, one.miner): one for one in self._sightings}
-        upgrades = upgrades_of(known, self._page, earlier, found) if known.version != __version__ else {}
+        is_upgraded = known.content == READ and known.version != __version__ and not found.is_partial
         unclear = block_pages.unclear_miners(known, self._sightings, self._page, found)
-        unclear -= {name[2] for name, upgrade in upgrades.items() if upgrade == SAME_PAGE}
         known.mined = json_text.to_text(found.mined)
         for name, product in found.products.items():
             sighting = earlier.pop(name, None)
@@ -216,10 +217,8 @@ class PageUpdate:
             self._note_presence(sighting, product, name[2] in unclear)
         for sighting in earlier.values():
             self._note_lack(sighting, found, sighting.miner in unclear)
-        for sighting in self.changed:
-            sighting.upgrade = upgrades.get((sighting.site, sighting.key, sighting.miner))
-        if upgrades and not unclear:
-            known.baseline = renewed_baseline(known, found)
+        if is_upgraded and not unclear:
+            known.baseline = _renewed_baseline(known, found)
         return not unclear
 
     def _note_presence(self, sighting: Sighting, product: Record, is_unclear: bool) -> None:
@@ -227,7 +226,7 @@ class PageUpdate:
         lost_look = (
             0 if has_value(product.get("price")) else sighting.lost_look if was_unpriced else self._look
         )
-        self._set(sighting, DOUBTFUL if is_unclear else SEEN, json_text.to_text(product))
+        self._set(sighting, SUSPECT if is_unclear else SEEN, json_text.to_text(product))
         sighting.lost_look = lost_look
 
     def _note_lack(self, sighting: Sighting, found: MinedProducts, is_unclear: bool) -> None:
@@ -242,9 +241,31 @@ class PageUpdate:
         if (state, data) != (sighting.state, sighting.data):
             sighting.snapshot = sighting.snapshot if data == sighting.data else 0
             sighting.lost_look = self._look if state == ABSENT else sighting.lost_look
-            sighting.state, sighting.data, sighting.held_for = state, data, self._known.site
-            sighting.upgrade = None
+            sighting.state, sighting.data, sighting.unjudged = state, data, self._known.site
             self.changed.append(sighting)
+
+
+def _links_of(page: Record) -> list[Record] | None:
+    """The page's links that have a URL. None if no seeker has looked for any."""
+    if page.get("links") is None or jobs_of(page, "seekers") == []:
+        return None
+    return [link for link in page["links"] if isinstance(link.get("url"), str)]
+
+
+def _renewed_baseline(known: PageRow, found: MinedProducts) -> str | None:
+    """The baseline for an upgraded automatic miner.
+
+    Which fields it fills says nothing of the shop, a price aside.
+    """
+    baseline = dict(mined_in(known.baseline))
+    for miner, before in mined_in(known.baseline).items():
+        now = found.mined.get(miner, {})
+        has_lost_a_price = before["filled"].get("price") and now.get("rows", 0) > now.get("filled", {}).get(
+            "price", 0
+        )
+        if now.get("auto") and before["rows"] and not has_lost_a_price:
+            baseline[miner] = now
+    return known.baseline and json_text.to_text(baseline)
 
 
 def _role_of(mined: Record, has_products: bool) -> str:
@@ -253,11 +274,11 @@ def _role_of(mined: Record, has_products: bool) -> str:
         return PRODUCT
     if any(entry.get("listing") for entry in entries):
         return LISTING
-    return PART if mined and not entries else LINKS
+    return PART if mined and not entries else LINKS_ONLY
 
 
 def _problems_of(page: Record) -> str | None:
-    """Only the three texts of each, as a user's own stage may have put anything there."""
+    """The page's problems with only their three texts, as a user's own stage may have put anything there."""
     problems = [
         {key: str(problem[key])[:_LONGEST_PROBLEM] for key in ("stage", "kind", "message") if key in problem}
         for problem in (page.get("problems") or [])[:_MOST_PROBLEMS]

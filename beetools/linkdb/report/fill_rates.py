@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 from beetools.core.cli import shortened
 from beetools.core.records import Record
+from beetools.crawl.pages import READ, UNCLEAR
 from beetools.linkdb.report.charts import bar
 from beetools.linkdb.report.layout import nothing, section
 from beetools.linkdb.report.shops import Shop
-from beetools.linkdb.rows import READ, UNCLEAR, mined_in
+from beetools.linkdb.rows import mined_in
 from beetools.present.health import UNTRUSTED
 from beetools.present.markup import Html, tag
 from beetools.present.wording import counted

@@ -126,6 +126,11 @@ _LOCAL = {
 }
 
 
+def share_a_sign(code: str, other: str) -> bool:
+    """Are two currencies written with one sign, as the yen and the yuan are?"""
+    return any({code, other} <= {_SIGNS.get(sign), *local.values()} for sign, local in _LOCAL.items())
+
+
 def country_of(url: str, locale: str = "") -> str | None:
     """Whose dollars or crowns a bare sign means: the national domain's, else those of `locale` ("en-AU")."""
     found = re.match(r"(?i)\w+://[^/?#]*?(\.com)?\.([a-z]{2})(?::\d+)?(?:[/?#]|$)", url)

@@ -10,23 +10,30 @@ from typing import NamedTuple
 
 from beetools.core.records import Record, page_url
 from beetools.core.urls import address_of, name_of, pairs_of, with_pairs
-from beetools.frontier.site.held import SATELLITE, VIEW, class_of
+from beetools.frontier.site.kinds import SATELLITE, VIEW, class_of
+from beetools.shop.urls.products import PRODUCT_URL
 from beetools.shop.urls.shapes import is_script, query_shape, segments_of, shape_of
 
 PRODUCT_PRIORITY = 2  # that of a URL which names a product
+_PRODUCT_URL = re.compile(PRODUCT_URL)
 _NUMBER = re.compile(r"\d+")
 _LONGEST_NAME = 100
 
 
-class Doubt(NamedTuple):
+class Waste(NamedTuple):
+    """Why a link is held."""
+
     kind: str
-    value: str = ""
+    detail: str = ""
 
 
-class Doubts:
-    """Of one page. `views` are the kinds of view that the site is known to have."""
+class WasteFinder:
+    """Finds the waste among one page's links.
 
-    def __init__(self, page: Record, product_url: str | None, views: Collection[str]) -> None:
+    `views` are the kinds of view that the site is known to have.
+    """
+
+    def __init__(self, page: Record, product_url: str | None, views: Collection[str], sample: str) -> None:
         self._url, self._views = page_url(page), views
         self._start, self._pairs = address_of(self._url) + "?", set(pairs_of(self._url))
         self._is_product = product_url is not None
@@ -35,39 +42,50 @@ class Doubts:
         links = page.get("links") or ()
         # A home page may lead to everything by one parameter.
         self._is_door = not (page.get("hop") or product_url or any("entry" in link for link in links))
-        self._trial = str(page.get("trial") or "")
+        self._sample = sample
 
-    def about(self, link: Record) -> Doubt | None:
+    def about(self, link: Record) -> Waste | None:
         url = link["url"]
         if self._is_door or "sitemap_of" in link or "optional" in link or "once" in link:
             return None
         if self._is_product:
             return self._as_view(url) or self._as_satellite(url)
-        is_exempt = "pager" in link or "entry" in link or (link.get("priority") or 0) >= PRODUCT_PRIORITY
-        return None if is_exempt else self._as_view(url)
-
-    def inherited(self, link: Record) -> Doubt | None:
-        """On a view that gave nothing, a link that keeps its parameter is that view again."""
-        if class_of(self._trial) != VIEW:
+        if "pager" in link or "entry" in link:
             return None
-        name = self._trial.rpartition(" ")[2]
-        kept = next((pair for pair in pairs_of(link["url"]) if _short(name_of(pair)) == name), None)
-        return Doubt(self._trial, kept) if kept and "entry" not in link else None
+        view = self._as_view(url)
+        return None if view and self._names_a_product(link) else view
 
-    def _as_view(self, url: str) -> Doubt | None:
+    def _names_a_product(self, link: Record) -> bool:
+        """Is it the link's own query that names a product, and not the path that it shares with its page?"""
+        if (link.get("priority") or 0) < PRODUCT_PRIORITY:
+            return False
+        added = "&".join(pair for pair in pairs_of(link["url"]) if pair not in self._pairs)
+        return not _PRODUCT_URL.search(self._url) or bool(_PRODUCT_URL.search(f"?{added}"))
+
+    def inherited(self, link: Record) -> Waste | None:
+        """Finds a link that keeps the parameter of the fruitless view that it is on, and so is that view
+        again.
+        """
+        if class_of(self._sample) != VIEW:
+            return None
+        name = self._sample.rpartition(" ")[2]
+        kept = next((pair for pair in pairs_of(link["url"]) if _short(name_of(pair)) == name), None)
+        return Waste(self._sample, kept) if kept and "entry" not in link else None
+
+    def _as_view(self, url: str) -> Waste | None:
         if not url.startswith(self._start):
             return None
         pairs = pairs_of(url)
         added = [pair for pair in pairs if pair not in self._pairs]
-        doubts = [Doubt(self._view + _short(name_of(pair)), pair) for pair in added]
-        known = [doubt for doubt in doubts if doubt.kind in self._views]
+        views = [Waste(self._view + _short(name_of(pair)), pair) for pair in added]
+        known = [view for view in views if view.kind in self._views]
         if self._pairs.issubset(pairs):
-            return next(iter(known or doubts), None)
+            return next(iter(known or views), None)
         # Another order replaces this one, and goes back to the first page.
-        others = [doubt for doubt in doubts if doubt not in known and not doubt.value.endswith(("=0", "=1"))]
+        others = [view for view in views if view not in known and not view.detail.endswith(("=0", "=1"))]
         return known[0] if known and not others else None
 
-    def _as_satellite(self, url: str) -> Doubt | None:
+    def _as_satellite(self, url: str) -> Waste | None:
         if not any(each in url for each in self._ids) or shape_of(url) == shape_of(self._url):
             return None
         segments = segments_of(url)
@@ -77,7 +95,7 @@ class Doubts:
         pairs = [
             pair for at, pair in enumerate(pairs_of(url)) if at == 0 or pair.partition("=")[2] in self._ids
         ]
-        return Doubt(f"{SATELLITE} /{_short(path)}{query_shape(with_pairs(url, pairs))}")
+        return Waste(f"{SATELLITE} /{_short(path)}{query_shape(with_pairs(url, pairs))}")
 
 
 def _ids_of(product_url: str) -> set[str]:

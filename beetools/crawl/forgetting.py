@@ -1,15 +1,15 @@
 """Removes one site from a crawl, from the queue and the history alike."""
 
 from beetools.core.errors import BeeError, UsageError
+from beetools.crawl.tasks import OPEN_STATES
 from beetools.db import schema
 from beetools.db.database import Database
-from beetools.db.queue_facts import OPEN_STATES
 
 _WITH_PRODUCTS = ("sightings", "catalogue", "change_log")
 
 
 def forget_site(db: Database, site: str) -> int:
-    """All or nothing. Gives the number of products that went."""
+    """Removes all or nothing, and gives the number of products that went."""
 
     def work() -> int:
         hosts = [site, f"www.{site}"]
