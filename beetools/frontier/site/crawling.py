@@ -114,7 +114,9 @@ class SiteCrawl:
         plain, wasteful = self._sorted(page, links, waste, bool(product))
         unmet = self._unmet(plain, "sample" if sample else "")
         unseen = [link for link in admission.unseen_among(unmet) if not waste.inherited(link)]
-        tiles = [link["url"] for link in plain if "entry" in link and not product]
+        # The tiles on a page about a product are a sidebar's, and new to the indexes only by chance.
+        may_list = not product and class_of(sample) != SATELLITE
+        tiles = [link["url"] for link in plain if "entry" in link and may_list]
         # A form that redirects to the login page has found nothing, whatever that page's sidebar shows.
         if page_url(page) == task.url or class_of(sample) != SATELLITE:
             is_find |= any(map(admission.is_product_like, unseen)) or self._entries.has_unlisted(tiles)
