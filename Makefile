@@ -45,7 +45,7 @@ slow: .venv/tools
 	touch $@
 
 floors: .venv/floors/installed
-	.venv/floors/bin/pytest tests/crawl/test_floors.py tests/parse/test_partial.py
+	.venv/floors/bin/pytest tests/crawl/test_floors.py tests/parse/test_page.py
 
 lint: .venv/tools
 	$(BIN)/ruff check

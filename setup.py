@@ -20,8 +20,7 @@ EXTRAS = {
     "browser": ["playwright>=1.48"],
     "postgres": ["psycopg[binary]>=3.3"],
     "notify": ["apprise>=2.4"],
-    # Capped, as tables/workbook_reading.py uses a private name.
-    "xlsx": ["xlsxwriter>=3.2", "openpyxl>=3.1,<4"],
+    "xlsx": ["xlsxwriter>=3.2", "openpyxl>=3.1"],
 }
 TEST_TOOLS = [
     "pytest",
@@ -80,7 +79,7 @@ setup(
         "protego>=0.5",
         "price-parser>=0.4",
         "webencodings>=0.5",
-        "charset-normalizer>=3.4.2",
+        "turbohtml>=1.16,<2",
         "jmespath>=1",
         "orjson>=3.10",
         "brotli>=1.2",

@@ -114,10 +114,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _URL_PASSWORD.sub(r"\1***@", text))
 
 
-def say(text: str) -> None:
-    """One write to stderr, so that the stages of a pipeline do not mix their lines."""
+def say(*lines: str) -> None:
+    """Writes lines to stderr at once, so that stages do not mix theirs. A shop's text starts no new one."""
     over_progress_bar = CLEAR_LINE if os.isatty(2) else ""
-    write_stderr(f"{over_progress_bar}{printable(text)}\n")
+    write_stderr(over_progress_bar + "".join(printable(line).replace("\n", r"\n") + "\n" for line in lines))
 
 
 def show_bar(text: str) -> None:
@@ -132,7 +132,8 @@ def write_stderr(text: str) -> None:
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(self.format(record))
+        text = self.format(record)
+        say(*text.split("\n")) if record.exc_info else say(text)
 
 
 def run(parser: Parser) -> NoReturn:

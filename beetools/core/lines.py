@@ -1,13 +1,15 @@
 """Cutting a stream of bytes into records, however it was saved and wherever the chunks break."""
 
 import codecs
+import io
+import json
 import re
 from collections.abc import Iterator
 
 from beetools.core import json_text
 from beetools.core.errors import BadRecord
 from beetools.core.records import Record, from_line
-from beetools.core.saved_text import decode_saved, wide_encoding
+from beetools.core.saved_text import decode_saved
 
 NumberedLine = tuple[int, bytes]
 
@@ -22,7 +24,7 @@ class RecordSplitter:
     def __init__(self) -> None:
         self._start: bytes | None = b""
         self._decoder: codecs.IncrementalDecoder | None = None
-        self._unfinished: list[memoryview] = []
+        self._unfinished = io.BytesIO()  # it gives up its bytes without a copy, and a line may be huge
         self._number = 0
         self._indented: list[bytes] = []
         self._indented_since = 0
@@ -32,12 +34,11 @@ class RecordSplitter:
         start, view = 0, memoryview(chunk)
         # Only "\n" ends a record: JSON may hold U+2028 and the like raw.
         while (end := chunk.find(b"\n", start)) >= 0:
-            line = b"".join((*self._unfinished, view[start:end]))
-            self._unfinished.clear()
+            self._unfinished.write(view[start:end])
+            line, self._unfinished = self._unfinished.getvalue(), io.BytesIO()
             yield from self._take(line)
             start = end + 1
-        if start < len(chunk):
-            self._unfinished.append(view[start:])
+        self._unfinished.write(view[start:])
 
     def finish(self) -> Iterator[NumberedLine]:
         rest = self._as_utf8(b"", is_last=True)
@@ -51,7 +52,7 @@ class RecordSplitter:
             if len(self._start) < _BYTES_TO_TELL_ENCODING and not is_last:
                 return b""
             chunk, self._start = self._start, None
-            if encoding := wide_encoding(chunk):
+            if not (encoding := json.detect_encoding(chunk)).startswith("utf-8"):
                 self._decoder = codecs.getincrementaldecoder(encoding)("replace")
         return self._decoder.decode(chunk).encode() if self._decoder else chunk
 

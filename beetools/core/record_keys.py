@@ -97,6 +97,7 @@ _KEYS: dict[Writer, dict[str, _Shape | None]] = {
         "links": _OBJECTS,
         "fingerprint": None,
         "signs": _OBJECT,
+        "portion": _WHOLE,
         "problems": _OBJECTS,
     },
     "mine": {

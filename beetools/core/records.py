@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import re
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import orjson
@@ -25,6 +26,7 @@ _APPENDED_BYTES = 4096  # searched even so, for a key that sed has added
 _SHORTEST_UNREAD_BODY = 2000
 _PIECE = 1 << 15
 _TAG_START = re.compile(b"<")
+_BETWEEN_CHARACTERS = re.compile(rb"[<,; ]|\\[nt]")  # no escape goes on after these
 # A quote inside a string follows a backslash, so one after a comma starts another key.
 _NEXT_KEY = re.compile(rb',[ \t\r\n]*+"')
 
@@ -41,6 +43,15 @@ class UnreadBody:
         """Still escaped. It ends before the next "<", where no character or escape is cut in two."""
         found = _TAG_START.search(self.json, length)
         return bytes(self.json[1 : found.start() if found else -1])
+
+    def pieces(self, length: int) -> Iterator[str]:
+        """The text in pieces of about this length. Raises BadRecord."""
+        start, last = 1, len(self.json) - 1
+        while start < last:
+            found = _BETWEEN_CHARACTERS.search(self.json, start + length, last)
+            end = found.end() if found else last
+            yield UnreadBody(b'"%b"' % bytes(self.json[start:end])).read()
+            start = end
 
     def utf8(self) -> bytes:
         """The text in UTF-8, which is what lxml takes. Raises BadRecord."""
@@ -148,7 +159,8 @@ def payload_of(task: Record) -> str:
     form, json_body = task.get("form"), task.get("json_body")
     has_body = form is not None or json_body is not None
     method = (task.get("method") or ("POST" if has_body else "GET")).upper()
-    return json_text.digest([method, form, json_body]) if has_body or method != "GET" else ""
+    payload = json_text.digest([method, form, json_body]) if has_body or method != "GET" else ""
+    return f"{payload}#{task['portion']}" if task.get("portion") else payload
 
 
 def validators_of(page: Record) -> Record | None:

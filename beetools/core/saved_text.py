@@ -1,30 +1,18 @@
-"""Text files as people save them: any BOM, any line ending, UTF-8 or the Windows code page."""
+"""Reads text files as people save them: in any encoding, with any BOM and any line ending."""
 
-import codecs
+import json
 from pathlib import Path
 
 from beetools.core.errors import UsageError
 
 
-def wide_encoding(start: bytes) -> str | None:
-    """UTF-16 or UTF-32, by the BOM or by the zero bytes of ASCII letters."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    zeros = [byte == 0 for byte in start[:4]]
-    if zeros == [False, True, False, True]:
-        return "utf-16-le"
-    return "utf-16-be" if zeros == [True, False, True, False] else None
-
-
 def decode_saved(content: bytes) -> str:
-    if encoding := wide_encoding(content):
-        return content.decode(encoding, "replace")
     try:
-        return content.decode("utf-8-sig")
+        return content.decode(json.detect_encoding(content))  # UTF-8, -16 or -32, with or without a BOM
     except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+        from turbohtml.detect import detect  # only now, as it is slow to import
+
+        return content.decode(detect(content).codec or "utf-8", "replace").removeprefix("\ufeff")
 
 
 def read_saved_bytes(path: str | Path) -> bytes:

@@ -62,7 +62,7 @@ class Row:
         elif reading.format is not None:
             given = self._formatted(reading.format, reading.type == "url")
         elif (given := reading.value) is None:
-            return _itemised(matches(source, self.page, self.node, is_lazy=not reading.all), reading)
+            return _itemised(matches(source, self.page, self.node), reading)
         found: Iterable[Any] = [] if given is None else [given]
         return _itemised(data_in(found, source, self.page) if source.js or source.json else found, reading)
 

@@ -19,39 +19,39 @@ from beetools.rules.model import Source
 
 def find(source: Source, page: Page, row: Any = None) -> list[Any]:
     """Every match, a JSON list as its items. Raises ValueError, as a regex inside XPath may be bad."""
-    return [item for match in matches(source, page, row, is_lazy=False) for item in items_of(match)]
+    return [item for match in matches(source, page, row) for item in items_of(match)]
 
 
 def items_of(match: Any) -> list[Any]:
     return [item for item in match if item is not None] if isinstance(match, list) else [match]
 
 
-def matches(source: Source, page: Page, row: Any = None, *, is_lazy: bool = True) -> Iterable[Any]:
-    """Lazy is for a field that wants one value, and will look only inside the elements."""
-    found = _selected(source, page, row, is_lazy)
+def matches(source: Source, page: Page, row: Any = None) -> Iterable[Any]:
+    """Every match, a JSON list as one."""
+    found = _selected(source, page, row)
     if source.attr:
         found = _attributes(found, source.attr)
     return data_in(found, source, page) if source.js or source.json else found
 
 
-def _selected(source: Source, page: Page, row: Any, is_lazy: bool) -> Iterable[Any]:
+def _selected(source: Source, page: Page, row: Any) -> Iterable[Any]:
     if not (source.css or source.xpath):
         if row is None and source.js:
             return [*page.doc.iter("script")] or [page]
         return [page if row is None else row]
     if isinstance(row, str):  # a piece of HTML inside JSON
-        return _selected(source, page.fragment(row), None, is_lazy)
+        return _selected(source, page.fragment(row), None)
     if row is None or isinstance(row, _Element):
-        return _elements(source, page, row, is_lazy)
+        return _elements(source, page, row)
     # A row of JSON has no elements, so the selector is meant for the page around it.
-    return page.remember((source.css, source.xpath), lambda: list(_elements(source, page, None, False)))
+    return page.remember((source.css, source.xpath), lambda: list(_elements(source, page, None)))
 
 
-def _elements(source: Source, page: Page, row: _Element | None, is_lazy: bool) -> Iterable[Any]:
+def _elements(source: Source, page: Page, row: _Element | None) -> Iterable[Any]:
     if source.xpath:
         return compiled_xpath(source.xpath, page.is_xml, row is not None)(page.doc if row is None else row)
     css = compiled_css(source.css, page.is_xml, row is not None)
-    found = page.select(css) if is_lazy and row is None else css(page.doc if row is None else row)
+    found = css(page.doc if row is None else row)
     return _attributes(found, css.attr) if css.attr else found
 
 

@@ -1,5 +1,6 @@
 """robots.txt by RFC 9309: what it allows, and how long it is remembered."""
 
+import json
 import math
 import re
 import threading
@@ -9,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from beetools.core.durations import show_duration
-from beetools.core.saved_text import wide_encoding
 from beetools.fetch.body.reading import read_briefly, read_start
 from beetools.fetch.errors import FetchError, is_retryable_status
 from beetools.fetch.http.messages import Response, ResponseStream
@@ -102,7 +102,7 @@ def closed(failure: FetchError, now: float) -> Robots:
 
 
 def _text(content: bytes) -> str:
-    if encoding := wide_encoding(content):
+    if not (encoding := json.detect_encoding(content)).startswith("utf-8"):
         return content.decode(encoding, "replace")
     if len(content) > _MOST_BYTES:
         content = content[:_MOST_BYTES].rpartition(b"\n")[0]  # half a rule would be another rule

@@ -22,7 +22,7 @@ from beetools.parse.values.prices import read_decimal, read_price
 from beetools.present.health import OK, health_of
 from beetools.present.views import passes_by_site
 from beetools.shop.fields import has_value
-from beetools.tables.reading import is_workbook, read_sheets
+from beetools.tables.reading import LARGEST_FILE, is_workbook, read_sheets
 from beetools.tables.sheet import (
     LinkCell,
     NumberCell,
@@ -81,7 +81,7 @@ class CatalogueSource:
             yield from self._records(lines)
             self.bad_lines += lines.bad_lines
         else:
-            yield from self._table(self._file.read())
+            yield from self._table(self._file.read(LARGEST_FILE + 1))
 
     def note(self, problem: str, place: str, value: object) -> None:
         """For `report`, as a whole column often has one fault."""

@@ -55,7 +55,7 @@ def _write(
     if args.explain:
         from beetools.mine.explain import explain
 
-        say("\n".join(explain(record, outcome, mining)))
+        say(*explain(record, outcome, mining))
     if args.annotate:
         mining.annotate(record, outcome)
         output.write(record)

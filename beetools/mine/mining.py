@@ -125,7 +125,9 @@ class Mining:
         asked_from = record.get("referer") if only_merges else None
         is_watched = record.get("hop") == 0 and not record.get("seekers")
         page = Page.from_record(record)
-        return PageContext(page, context, self.rules.strip_params, asked_from, is_watched)
+        return PageContext(
+            page, context, self.rules.strip_params, asked_from, "portion" in record, is_watched
+        )
 
     def _run(self, name: str, origin: PageContext, outcome: MinedPage) -> None:
         if name not in self.miners:

@@ -41,6 +41,7 @@ class PageContext:
     context: Record
     strip_params: Collection[str] = ()
     asked_from: str | None = None  # the page for whose product a `merge` miner's request was made
+    is_portion: bool = False  # the page is a part of a large feed
     is_watched: bool = False  # the user listed its URL, and no link is followed from it
 
 
@@ -110,7 +111,11 @@ def _keys(drafts: list[Draft], rows: list[Record], miner: Miner, origin: PageCon
     if miner.key != ["url"]:
         return [key_of(row, miner.key) for row in rows]
     if drafts and drafts[0].key:
-        return [draft.key for draft in drafts]
+        # Whether two items share a link cannot be told from one portion.
+        return [
+            f"{row['url']}#{row.get('sku')}" if origin.is_portion else draft.key
+            for draft, row in zip(drafts, rows, strict=True)
+        ]
     # On a listing, the page's URL cannot stand in for the link that a row lacks.
     needs_link = miner.each and "url" in miner.fields
     own = [

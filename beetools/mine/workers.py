@@ -59,13 +59,13 @@ class PageWorkers(Generic[T]):
         """For how long the caller may wait for more pages."""
         return 0 if self._jobs else None
 
-    def results(self, batches: Iterable[list[Record]]) -> Iterator[Iterator[tuple[Record, T]]]:
+    def results(self, batches: Iterable[Iterable[Record]]) -> Iterator[Iterator[tuple[Record, T]]]:
         """For each batch, the pages that get finished while it is handed out, with their results."""
         yield from map(self._hand_out, batches)
         while self._jobs:
             yield self._finished()
 
-    def _hand_out(self, batch: list[Record]) -> Iterator[tuple[Record, T]]:
+    def _hand_out(self, batch: Iterable[Record]) -> Iterator[tuple[Record, T]]:
         for page in batch:
             while self._jobs and (not self._idle or len(self._jobs) >= self._count * _PAGES_PER_WORKER):
                 yield from self._finished()

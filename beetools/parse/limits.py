@@ -6,11 +6,11 @@ They lie far above real pages, so a cheap test comes first, and only a page that
 import re
 from itertools import islice
 
-from beetools.parse.html.tags import ATTRIBUTE, every_tag
+from beetools.parse.html.tags import ATTRIBUTE, tags_named
 
 MOST_HTML_NODES = 650_000  # elements and attributes
 MOST_XML_NODES = 1_000_000  # a feed holds a whole catalogue
-MOST_ATTRIBUTES = 20_000  # of one tag; libxml2's time grows with their square
+MOST_ATTRIBUTES = 20_000  # of one tag, or as the root of their squares' sum, with which libxml2's time grows
 MOST_VALUES = 2_000_000  # of JSON, or cells of a table
 
 _HARMLESS_SEPARATORS = 1_500_000
@@ -20,7 +20,7 @@ _ONE_ATTRIBUTE = rb"(?>[\s/]*+%b)" % ATTRIBUTE.pattern
 # From a point between attributes or inside a quoted value.
 _SOME_ATTRIBUTES, _MANY_ATTRIBUTES = (
     re.compile(rb"""(?:|[^"]{0,999}+"|[^']{0,999}+')%b{%d}""" % (_ONE_ATTRIBUTE, count))
-    for count in (10, MOST_ATTRIBUTES // 4)
+    for count in (10, MOST_ATTRIBUTES // 20)
 )
 _START_OF_CODE = re.compile(rb"<(script|style)%b{0,30}+\s*+>" % _ONE_ATTRIBUTE)
 _XML_NODE = re.compile(rb"""<(?!/)|=\s*+["']""")
@@ -28,15 +28,21 @@ _XML_NODE = re.compile(rb"""<(?!/)|=\s*+["']""")
 
 def html_within_limits(content: bytes) -> tuple[bytes, str | None]:
     """The content up to the first tag that is past a limit, and which limit that is."""
-    if not (_may_have_many_nodes(content) or _may_have_wide_tag(content)):
+    may_have_many = _may_have_many_nodes(content)
+    if not (may_have_many or _may_have_wide_tag(content)):
         return content, None
-    nodes = 0
-    for found in every_tag(content):
+    nodes = squares = 0
+    for found in tags_named(None, content):
+        if not may_have_many and found.end() - found.start() < _SAMPLE:
+            continue
         each_attribute = ATTRIBUTE.finditer(content, *found.span("attributes"))
         attributes = sum(1 for _ in islice(each_attribute, MOST_ATTRIBUTES + 1))
         nodes += attributes + (not found["slash"])
-        if attributes > MOST_ATTRIBUTES:
-            return content[: found.start()], _cut_at(f"a tag with over {MOST_ATTRIBUTES:,} attributes")
+        squares += attributes**2
+        if squares > MOST_ATTRIBUTES**2:
+            return content[: found.start()], _cut_at(
+                f"tags that are as slow to read as one of {MOST_ATTRIBUTES:,} attributes"
+            )
         if nodes > MOST_HTML_NODES:
             return content[: found.start()], _cut_at(f"{MOST_HTML_NODES:,} elements and attributes")
     return content, None
@@ -52,7 +58,7 @@ def _may_have_many_nodes(content: bytes) -> bool:
 
 
 def _may_have_wide_tag(content: bytes) -> bool:
-    """Whether thousands of attributes could follow one of the sample points outside scripts and styles."""
+    """Whether a thousand attributes could follow one of the sample points outside scripts and styles."""
     at = 0
     while (at := at + _STRIDE) < len(content):
         if _SOME_ATTRIBUTES.match(content, at, at + _SAMPLE):

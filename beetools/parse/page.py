@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import filterfalse, islice
+from collections.abc import Callable, Hashable, Iterable
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from beetools.core import json_text
+from beetools.core.errors import UsageError
 from beetools.core.records import Record, UnreadBody, page_url
 from beetools.core.urls import resolve
 from beetools.parse.limits import too_many_values
 from beetools.parse.select.selectors import compiled_css
-from beetools.parse.select.walk import Walk
 from beetools.parse.sniff import JSON_START, opens_as_table, opens_as_xml
 from beetools.parse.text import is_in_template
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-    from beetools.parse.html.skim import Skim
-    from beetools.parse.partial import SourceSearch
-    from beetools.parse.select.css import Css
 
 T = TypeVar("T")
 
@@ -35,7 +32,7 @@ class Page:
     """A fetched page: its text, and its tree or JSON on demand.
 
     `content_type` helps to tell XML from HTML, and `encoding` is the one that the page came in.
-    `utf8`, `opening`, `skim`, `tags` and `is_table` serve the commands, and are no part of the Python API.
+    `utf8`, `opening`, `quick_doc` and `is_table` serve the commands, and are no part of the Python API.
     """
 
     def __init__(
@@ -93,18 +90,13 @@ class Page:
         return self.remember("opening", lambda: self._text_up_to(_OPENING))
 
     @property
-    def skim(self) -> Skim:
-        """The links and words of an HTML page, without the cost of `doc`."""
-        from beetools.parse.html.skim import skim
+    def quick_doc(self) -> _Element:
+        """An HTML page's root for reading links and words, where no selector needs `doc`."""
+        from beetools.parse.html.tree import quick_tree
 
-        skimmed = self.remember("skim", lambda: skim(self.utf8))
-        self.cut = self.cut or skimmed.cut
-        return skimmed
-
-    @property
-    def tags(self) -> _Element:
-        """A tree with at least the elements that `Skim.tags` has, for reading their attributes."""
-        return self.doc if self.is_xml or self.skim.tags is None else self.skim.tags
+        root, cut = self.remember("quick", lambda: quick_tree(self.utf8))
+        self.cut = self.cut or cut
+        return root
 
     @property
     def is_xml(self) -> bool:
@@ -140,15 +132,6 @@ class Page:
         values = (element.get(css.attr) for element in found) if css.attr else found
         return [value for value in values if value is not None]
 
-    def select(self, css: Css) -> Iterator[Any]:
-        """The matches, lazily. They may be parsed apart from the page, so look only inside them."""
-        given: int | None = 0
-        if self._doc is None and css.outer_clue and not (self._has_rich_elements or self.is_xml):
-            given = yield from self.remember("search", self._source_search).matches(css)
-            if given is None:
-                return
-        yield from islice(css.along(self.remember("walk", lambda: Walk(self.doc))), given, None)
-
     def json(self) -> Any:
         """The body as JSON; a CSV or TSV table as a list of rows by header name. Raises ValueError."""
         if self._json is _UNREAD or self._json is None:
@@ -183,18 +166,13 @@ class Page:
             self._remembered[key] = compute()
         return self._remembered[key]  # type: ignore[no-any-return]
 
-    def _source_search(self) -> SourceSearch:
-        from beetools.parse.partial import SourceSearch
-
-        return SourceSearch(self.utf8)
-
     def _base_elements(self) -> Iterable[_Element]:
-        """From the tree or the skim if there is one. Neither is made for a page with no <base>."""
-        is_read = self._doc is not None or "skim" in self._remembered
-        if self.is_json or not (is_read or _BASE_TAG.search(self.utf8)):
+        """Reads them from a tree that is there already. None is made for a page with no <base>."""
+        if "quick" in self._remembered:
+            return self.quick_doc.iter("base")
+        if self.is_json or (self._doc is None and not _BASE_TAG.search(self.utf8)):
             return ()
-        tree = self.tags if self._doc is None else self._doc
-        return filterfalse(is_in_template, tree.iter("base"))
+        return filterfalse(is_in_template, self.doc.iter("base"))
 
     def _may_be_table(self) -> bool:
         return self.remember("table", lambda: opens_as_table(self.opening, self.content_type, self.url))
@@ -207,7 +185,11 @@ class Page:
         if is_table:
             from beetools.tables.reading import rows_by_header
 
-            return rows_by_header(self.text)
+            try:
+                return rows_by_header(self.text, "the table")
+            except UsageError as error:
+                self.cut = str(error)
+                raise ValueError(self.cut) from None
         start = JSON_START.match(self.text)
         try:
             return json_text.loads(self.text[start.end() :] if start else self.text)
@@ -218,7 +200,7 @@ class Page:
     def _codec(self) -> str | None:
         if self.encoding in (None, "utf-8"):
             return None
-        from beetools.parse.encoding.decode import python_codec
+        from beetools.parse.encoding import python_codec
 
         return python_codec(self.encoding or "")
 

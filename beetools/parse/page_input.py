@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 import errno
+import io
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from beetools.core.errors import DONE, INCOMPLETE, UsageError
@@ -15,6 +17,7 @@ from beetools.core.jsonl import Input, Patience
 from beetools.core.record_keys import check_page
 from beetools.core.records import Record
 from beetools.core.urls import resolve, without_credentials
+from beetools.parse.portions import LARGEST_WHOLE_FEED, PORTION, portions_of
 
 log = logging.getLogger(__name__)
 
@@ -56,10 +59,13 @@ class PageInput:
         for batch in self.batches():
             yield from batch
 
-    def batches(self, patience: Patience = lambda: None) -> Iterator[list[Record]]:
-        """Like `Input.batches`."""
+    def batches(self, patience: Patience = lambda: None) -> Iterator[Iterable[Record]]:
+        """The pages that are ready, each time, as `Input.batches` gives them.
+
+        A large feed comes in portions.
+        """
         if not self._files:
-            yield from self._added(Input(check_page)).batches(patience)
+            yield from self._records(Input(check_page), patience)
         for name in self._files:
             try:
                 yield from self._file(name, patience)
@@ -67,17 +73,20 @@ class PageInput:
                 self._has_failed = True
                 log.error("%s: %s; skipped", name, error.strerror)
 
-    def _added(self, records: Input) -> Input:
+    def _records(self, records: Input, patience: Patience) -> Iterator[Iterable[Record]]:
         self._inputs.append(records)
-        return records
+        for batch in records.batches(patience):
+            yield chain.from_iterable(map(portions_of, batch)) if batch else ()
 
-    def _file(self, name: str, patience: Patience) -> Iterator[list[Record]]:
+    def _file(self, name: str, patience: Patience) -> Iterator[Iterable[Record]]:
         with open(0 if name == "-" else name, "rb", buffering=0, closefd=name != "-") as file:
             if file.seekable() and _holds_records(name, os.pread(file.fileno(), 1 << 16, 0)):
-                yield from self._added(Input(check_page, file.fileno(), name)).batches(patience)
+                yield from self._records(Input(check_page, file.fileno(), name), patience)
             else:
                 url = without_credentials(self._url) if self._url else Path(name).absolute().as_uri()
-                yield [_saved_page(file.readall(), url, _CONTENT_TYPES.get(Path(name).suffix.lower()))]
+                yield from (
+                    [page] for page in _saved_pages(file, url, _CONTENT_TYPES.get(Path(name).suffix.lower()))
+                )
 
 
 def _check_exists(name: str) -> None:
@@ -92,9 +101,18 @@ def _holds_records(name: str, start: bytes) -> bool:
     return is_named_so or bool(_RECORD_START.match(start) and b'"fetched_at"' in start)
 
 
-def _saved_page(content: bytes, url: str, content_type: str | None) -> Record:
-    from beetools.parse.encoding.decode import decode_page
+def _saved_pages(file: io.FileIO, url: str, content_type: str | None) -> Iterator[Record]:
+    from beetools.parse.encoding import decode_page, decode_pieces, find_encoding
 
-    text, encoding = decode_page(content, content_type)
-    headers = {"headers": {"content-type": content_type}} if content_type else {}
-    return {"url": url, **headers, "encoding": encoding, "body": text}
+    page: Record = {"url": url} | ({"headers": {"content-type": content_type}} if content_type else {})
+    size = os.fstat(file.fileno()).st_size
+    if size <= LARGEST_WHOLE_FEED:
+        text, encoding = decode_page(file.readall(), content_type)
+        yield page | {"encoding": encoding, "body": text}
+        return
+
+    def pieces() -> Iterator[bytes]:
+        return (os.pread(file.fileno(), PORTION, start) for start in range(0, size, PORTION))
+
+    encoding = find_encoding(pieces(), content_type)
+    yield from portions_of(page | {"encoding": encoding}, decode_pieces(pieces(), encoding))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ _BLOCKS = frozenset(
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Hints for line breaking. The joiners stay, as they are part of the spelling in some scripts.
 _INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+_LONG_TEXT = 100_000
+_PIECE_OF_WORDS = re.compile(r"(?s).{1,65000}\S*")
 
 
 def folded(text: str) -> str:
@@ -23,6 +26,9 @@ def folded(text: str) -> str:
     if not text.isascii():
         for character in _INVISIBLE:
             text = text.replace(character, "")
+    if len(text) > _LONG_TEXT:  # a list of its words would take ten times the memory
+        pieces = (found[0] for found in _PIECE_OF_WORDS.finditer(text))
+        return " ".join(filter(None, (" ".join(piece.split()) for piece in pieces)))
     return " ".join(text.split())
 
 
@@ -31,7 +37,7 @@ def visible_text(element: _Element) -> str:
     if len(element) == 0:
         return folded(element.text or "")
     parts = [element.text or ""]
-    todo: list[_Element | str] = list(reversed(element))  # no recursion: pages nest deeper than Python does
+    todo: list[_Element | str] = [*list(element)[::-1]]  # no recursion: pages nest deeper than Python does
     while todo:
         node = todo.pop()
         if isinstance(node, str):
@@ -43,7 +49,7 @@ def visible_text(element: _Element) -> str:
         elif _is_seen(node):
             gap = " " if node.tag in _BLOCKS else ""
             parts += (gap, node.text or "")
-            todo += (gap, *reversed(node))
+            todo += (gap, *list(node)[::-1])
     return folded("".join(parts))
 
 

@@ -23,7 +23,7 @@ def _timeout(setting: Setting) -> float:
 
 
 def _encoding(setting: Setting) -> str:
-    from beetools.parse.encoding.decode import python_codec
+    from beetools.parse.encoding import python_codec
 
     label = setting.word()
     if not python_codec(label):

@@ -71,7 +71,7 @@ def _report(record: Record, outcome: SeekResult | None, args: argparse.Namespace
     if args.explain:
         from beetools.seek.explain import explanation
 
-        say("\n".join(explanation(record, outcome, every_link=args.verbose)))
+        say(*explanation(record, outcome, every_link=args.verbose))
     elif record.get("error") and not args.annotate:
         log.warning("%s: no links, as it was not fetched: %s", record["url"], record["error"].get("message"))
     if outcome is None:

@@ -36,7 +36,7 @@ def default_links(page: Page) -> DefaultLinks:
     if _is_text(page):
         return DefaultLinks("text", text_links(page.text))
     if not page.is_xml:
-        return DefaultLinks("HTML", html_links(page.tags))
+        return DefaultLinks("HTML", html_links(page.quick_doc))
     from beetools.seek.feeds import feed_links, is_feed
 
     if is_feed(page.doc):

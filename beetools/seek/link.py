@@ -28,7 +28,7 @@ def url_of(base: str | None, href: str, encoding: str | None, strip_params: Coll
     """`encoding` is the page's, by its label on the web."""
     codec = None
     if encoding and "?" in href and not href.isascii():
-        from beetools.parse.encoding.decode import python_codec
+        from beetools.parse.encoding import python_codec
 
         codec = python_codec(encoding)
     url = resolve(base, href, codec)

@@ -77,7 +77,7 @@ class LinkSources:
 
     def anchors(self, urls: Container[str]) -> Anchors:
         """The page's <a> elements that lead to one of these URLs, and not just to a place on the page."""
-        found = [each for each in self.page.doc.iter("a") if each.get("href", "#")[:1] != "#"]
+        found = [each for each in self.page.quick_doc.iter("a") if each.get("href", "#")[:1] != "#"]
         links = [Link(each.get("href", "")) for each in found]
         resolved = self._resolver.urls(links, self.page.base_url, self.page.encoding)
         return {each: url for each, url in zip(found, resolved, strict=True) if url and url in urls}

@@ -2,20 +2,23 @@
 
 import contextlib
 import csv
-import io
 import re
 import shutil
 import tempfile
+from array import array
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from beetools.core.errors import MissingExtra, UsageError
 from beetools.core.saved_text import decode_saved
 from beetools.tables.formulas import plain_cell
-from beetools.tables.sheet import Sheet, SheetRow, header_position, link_or_text, regularity
+from beetools.tables.sheet import Sheet, SheetRow, header_position, link_or_text, regularity, within_limit
 
 SAMPLED_ROWS = 200
+LARGEST_FILE = 128 << 20
+_LONGEST_LINE = 10_000_000
+_LINE = re.compile(r"[^\r\n]++\r?\n?|\r\n?|\n")
 _SAMPLED_CHARACTERS = 1 << 18
 _NO_SEPARATOR = "\x1f"
 _SEPARATORS = f"\t;,|{_NO_SEPARATOR}"  # among equals the first wins, as commas also stand in prices
@@ -43,9 +46,13 @@ def is_workbook(start: bytes) -> bool:
 
 def read_sheets(content: bytes | str, name: str, fit: Fit = regularity) -> list[Sheet]:
     """The sheets that are not empty. Text is split at the separator whose first rows `fit` best."""
+    if len(content) > LARGEST_FILE:
+        raise UsageError(
+            f"{name}: a table may have {LARGEST_FILE >> 20} MB; split it, or leave out long columns"
+        )
     if isinstance(content, str) or not is_workbook(content):
         text = content if isinstance(content, str) else decode_saved(content)
-        sheets = [Sheet(name, _text_rows(text, fit))]
+        sheets = [Sheet(name, within_limit(_text_rows(text, fit, name), name))]
     elif content.startswith(_OLD_OFFICE):
         raise UsageError(f"{name}: this is an old .xls workbook, or has a password; save it as xlsx or CSV")
     else:
@@ -74,39 +81,46 @@ def rows_by_header(content: bytes | str, name: str = "") -> list[dict[str, str]]
     return records
 
 
-def _text_rows(text: str, fit: Fit) -> list[SheetRow]:
+def _text_rows(text: str, fit: Fit, name: str) -> Iterator[SheetRow]:
     text = text.replace("\0", "").lstrip("\ufeff")
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    if any(line.end() - line.start() > _LONGEST_LINE for line in _LINE.finditer(text)):
+        raise UsageError(f"{name}: a line has over {_LONGEST_LINE:,} characters, so this is no table")
+    csv.field_size_limit(_LONGEST_LINE)
     if declared := _DECLARED_SEPARATOR.match(text):
-        return [row for row in _split(text, declared[1]) if row.number > 1]
+        return (row for row in _split(text, declared[1]) if row.number > 1)
     samples = {
         separator: sample
         for separator in _SEPARATORS
         if (sample := list(islice(_split(text[:_SAMPLED_CHARACTERS], separator), SAMPLED_ROWS)))
     }
-    return list(_split(text, max(samples, key=lambda separator: fit(samples[separator]), default=",")))
+    return _split(text, max(samples, key=lambda separator: fit(samples[separator]), default=","))
 
 
 def _split(text: str, separator: str) -> Iterator[SheetRow]:
-    for number, fields in _records(io.StringIO(text, newline="").readlines(), separator):
+    for number, fields in _records(text, separator):
         cells = list(map(plain_cell, fields))
         if any(cells) and not (cells[0].startswith("# ") and not any(cells[1:])):
             yield SheetRow(number, cells)
 
 
-def _records(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """A line with a stray quote is read by itself, so that it cannot swallow the rows below."""
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows with their lines' numbers.
+
+    A line with a stray quote is read alone, or it would swallow others.
+    """
     dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": separator not in "\t "}
+    ends = array("I", chain([0], (line.end() for line in _LINE.finditer(text))))
     done = 0
-    while done < len(lines):
+    while done < len(ends) - 1:
         start = done
-        reader = csv.reader(map(lines.__getitem__, range(start, len(lines))), strict=True, **dialect)
+        lines = (text[ends[at] : ends[at + 1]] for at in range(start, len(ends) - 1))
+        reader = csv.reader(lines, strict=True, **dialect)
         try:
             for fields in reader:
                 yield done + 1, fields
                 done = start + reader.line_num
         except csv.Error:
-            line = lines[done].rstrip("\r\n")
+            line = text[ends[done] : ends[done + 1]].rstrip("\r\n")
             quoting = csv.QUOTE_NONE if line.count('"') % 2 else csv.QUOTE_MINIMAL
             done += 1
             yield done, next(csv.reader([line], quoting=quoting, **dialect))  # type: ignore[arg-type]

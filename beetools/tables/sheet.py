@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from beetools.core.errors import UsageError
+
 _ROWS_ABOVE_A_HEADER = 30
+MOST_CELLS, MOST_ROWS = 5_000_000, 1_048_576
 _LABEL = re.compile(r"\D{1,60}")
 
 
@@ -61,6 +64,18 @@ class Sheet(NamedTuple):
     def rows_below(self, header: int) -> Iterator[SheetRow]:
         """Without the header's repeats, which printed and joined tables have."""
         return (row for row in self.rows[header + 1 :] if row.cells != self.rows[header].cells)
+
+
+def within_limit(rows: Iterable[SheetRow], name: str) -> list[SheetRow]:
+    """Reads the rows, and refuses a table that would not fit in memory."""
+    kept, cells = [], 0
+    for row in rows:
+        kept.append(row)
+        if (cells := cells + len(row.cells)) > MOST_CELLS or len(kept) > MOST_ROWS:
+            raise UsageError(
+                f"{name}: a table may have {MOST_ROWS:,} rows and {MOST_CELLS:,} cells; split it"
+            )
+    return kept
 
 
 def header_position(rows: Sequence[SheetRow]) -> int:

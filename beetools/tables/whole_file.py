@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,12 +23,31 @@ def draft_of(name: str) -> Iterator[Path]:
     except OSError as error:
         raise UsageError(f"{name}: cannot write there: {error.strerror}; name another file") from None
     try:
-        with scratch as folder:
+        with scratch as folder, _removed_if_ended(folder):
             draft = Path(folder, "draft")
             yield draft
             _replace(target, draft)
     except OSError as error:
         raise BeeError(f"{name}: not written: {error.strerror}; mend that and run again") from None
+
+
+@contextlib.contextmanager
+def _removed_if_ended(folder: str) -> Iterator[None]:
+    """Removes the folder before SIGTERM or SIGHUP ends the process, as no `finally` runs then."""
+
+    def end(number: int, _: object) -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    deadly = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_DFL]
+    for number in deadly:
+        signal.signal(number, end)
+    try:
+        yield
+    finally:
+        for number in deadly:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _check_replaceable(name: str, target: Path) -> None:

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -13,57 +14,65 @@ from openpyxl.utils.escape import unescape
 
 from beetools.core.errors import UsageError
 from beetools.tables.formulas import plain_cell
-from beetools.tables.sheet import LinkCell, NumberCell, Sheet, SheetRow, link_cell
+from beetools.tables.sheet import MOST_ROWS, NumberCell, Sheet, SheetRow, link_cell, within_limit
+from beetools.tables.workbook_links import SheetSurvey, sheet_parts, survey
 
-_LINK_MARKUP = re.compile(rb"hyperlink[ (]", re.IGNORECASE)
+_MOST_COLUMNS = 1000
+_LARGEST_SHEET, _LARGEST_REST = 300 << 20, 100 << 20  # unpacked; the rest is read into memory whole
 _LEADING_ZEROS = re.compile("00+")
 
 
 def workbook_sheets(content: bytes, name: str) -> list[Sheet]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about the styles and extensions that openpyxl skips
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            links = _links(content)
+        # The warnings are about the styles and extensions that openpyxl skips.
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
+            _check_size(archive, name)
+            surveys = {title: survey(archive, part) for title, part in sheet_parts(archive).items()}
+            book = openpyxl.load_workbook(
+                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
+            )
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            names = [f'{name}, sheet "{sheet.title}"' if len(visible) > 1 else name for sheet in visible]
             return [
-                Sheet(f'{name}, sheet "{sheet.title}"' if len(visible) > 1 else name, _rows(sheet, links))
-                for sheet in visible
+                Sheet(its_name, within_limit(_rows(sheet, surveys[sheet.title], its_name), its_name))
+                for sheet, its_name in zip(visible, names, strict=True)
             ]
+    except UsageError:
+        raise
     except Exception as error:  # a damaged file raises whatever zipfile, the XML parser or openpyxl meets
         raise UsageError(f"{name}: not a readable xlsx workbook ({error}); save it as xlsx or CSV") from None
 
 
-def _links(content: bytes) -> dict[tuple[str, int, int], LinkCell]:
-    """By sheet, row and column. Only a full load gives them, which takes ten times the memory."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = (part for part in archive.namelist() if "worksheets/" in part)
-        if not any(_LINK_MARKUP.search(archive.read(part)) for part in parts):
-            return {}
-    links = {}
-    for sheet in openpyxl.load_workbook(io.BytesIO(content)).worksheets:
-        # Not iter_rows(), which would make every cell up to a stray one in the sheet's last corner.
-        for (row, column), cell in sheet._cells.items():
-            if (link := cell.hyperlink) and link.target:
-                url = f"{link.target}#{link.location}" if link.location else link.target
-                links[sheet.title, row, column] = link_cell("", url)
-            elif cell.data_type == "f" and isinstance(formula := plain_cell(str(cell.value)), LinkCell):
-                links[sheet.title, row, column] = formula
-    return links
+def _check_size(archive: zipfile.ZipFile, name: str) -> None:
+    parts = [part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))]
+    sheets = sum(part.file_size for part in parts if re.search(r"worksheets/[^/]*$", part.filename))
+    if sheets > _LARGEST_SHEET or sum(part.file_size for part in parts) - sheets > _LARGEST_REST:
+        raise UsageError(
+            f"{name}: a workbook may unpack to {_LARGEST_SHEET >> 20} MB of sheets and"
+            f" {_LARGEST_REST >> 20} MB"
+            " of texts; split it, or save it as CSV"
+        )
 
 
-def _rows(sheet: Any, links: dict[tuple[str, int, int], LinkCell]) -> list[SheetRow]:
+def _rows(sheet: Any, found: SheetSurvey, name: str) -> Iterator[SheetRow]:
+    if found.last_column > _MOST_COLUMNS or found.last_row > MOST_ROWS:
+        raise UsageError(
+            f"{name}: it has a value past column {_MOST_COLUMNS:,} or row {MOST_ROWS:,}; delete that"
+        )
     sheet.reset_dimensions()  # some programs state a wrong size
-    rows = []
-    for number, cells in enumerate(sheet.iter_rows(), 1):
+    linked_rows = {row for row, _ in found.links}
+    rows = sheet.iter_rows(max_row=found.last_row, max_col=found.last_column) if found.last_row else ()
+    for number, cells in enumerate(rows, 1):
+        if all(cell.value is None for cell in cells) and number not in linked_rows:
+            continue
         texts = list(map(_text, cells))
-        for column, text in enumerate(texts if links else ()):
-            if link := links.get((sheet.title, number, column + 1)):
+        for column, text in enumerate(texts if found.ranges or number in linked_rows else ()):
+            if link := found.link_at(number, column + 1, bool(text)):
                 texts[column] = link_cell(text or link, link.url)
         while texts and not texts[-1]:
             texts.pop()
         if texts:
-            rows.append(SheetRow(number, texts))
-    return rows
+            yield SheetRow(number, texts)
 
 
 def _text(cell: Any) -> str:

@@ -14,7 +14,14 @@ FIELDS = {
     "stock": ".stock-note",
     "summary": ".summary p",
 }
-SAVED_PAGE_FIELDS = {"name": "h1", "price": "[class*=price]", "title": "title"}
+SAVED_PAGE_FIELDS = {
+    "name": {"css": "h1"},
+    "price": {"css": "[class*=price]"},
+    "former": {"css": ".price del"},
+    "sku": {"css": "[itemprop=sku]"},
+    "title": {"css": "title"},
+    "crumbs": {"css": "[class*=breadcrumb] a", "all": True},
+}
 
 _MENU_LINKS, _SCRIPT_ENTRIES, _REVIEWS = 90, 100, 28
 _MOST_DIFFERENT_PAGES = 5000  # further product pages are hard links, to spare the disk

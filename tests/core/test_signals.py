@@ -50,3 +50,18 @@ def test_a_signal_ends_the_command_in_silence(sh, body, status, out):
 def test_ctrl_c_while_the_libraries_load_shows_no_traceback(sh):
     sh.write("orjson.py", "import signal; signal.raise_signal(signal.SIGINT)")
     assert sh("PYTHONPATH=. exec bee-mine", status=-INT).err == ""
+
+
+def test_sigterm_leaves_no_scratch_folder(sh):
+    script = (
+        "from beetools.tables.whole_file import draft_of; import os\nwith draft_of('a.xlsx'):"
+        " os.kill(os.getpid(), 15)"
+    )
+    sh.write("killed.py", script)
+    assert sh(f"PYTHONPATH='{CHECKOUT}' python killed.py; echo $?; ls -A").out.split() == ["143", "killed.py"]
+
+
+def test_a_shop_s_text_starts_no_line_on_stderr(sh):
+    page = {"url": "http://shop.example/", "error": {"kind": "http", "message": "no\nforged line"}}
+    for command in ("bee-mine", "bee-mine --explain", "bee-seek"):
+        assert "\nforged" not in sh(command, [page]).err

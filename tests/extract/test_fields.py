@@ -196,3 +196,11 @@ def test_a_selector_in_a_row_of_json_reads_the_page():
 
 def test_a_map_fits_accents_however_they_are_encoded():
     assert read('{ css = "p", map = { "Épuisé" = false } }', "<p>e\u0301puise\u0301") is False
+
+
+def test_a_page_gives_the_same_values_whatever_came_before_it(sh):
+    sh.use_rules('[miner.m.fields]\ncell = "tbody td"')
+    menu = "".join(f'<td><a href="/c/{n}">Department {n}</a></td>' for n in range(40))
+    body = f"<body><nav><table><tr>{menu}</table></nav><table><tr><td>12.90</table>{'<p>review</p>' * 3000}"
+    pages = [{"url": f"http://shop.example/p/{n}", "body": body} for n in range(6)]
+    assert sh("bee-mine", pages).values("cell") == ["Department 0"] * 6

@@ -16,7 +16,7 @@ from beetools.fetch.body import buffer
 from beetools.fetch.body.buffer import Body, BodyText
 from beetools.fetch.body.decompress import decompressed
 from beetools.fetch.errors import FetchError
-from beetools.parse.encoding.decode import decode_page
+from beetools.parse.encoding import decode_page
 from tests.fetch.pages import outcome, outcomes
 from tests.webserver import Answer
 

@@ -155,3 +155,28 @@ def test_a_page_that_never_rests_is_still_read_once_its_selector_is_there(fetch,
     }
     (page,) = fetch(server.url, fetcher=f'{RENDER}\nwait_for = "h1"')
     assert "Kite" in page["body"] and "incomplete" not in page
+
+
+def test_a_redirected_module_imports_from_its_new_folder_and_shadow_roots_are_kept(fetch, server):
+    def script(code):
+        return Answer(code, content_type="text/javascript")
+
+    server.pages = {
+        "/": '<h1>Mug</h1><p></p><script type="module" src="/latest/app.js"></script>',
+        "/latest/app.js": moved("/v2/app.js"),
+        "/v2/app.js": script(
+            'import {price} from "./price.js";'
+            'document.querySelector("p").attachShadow({mode: "closed"}).textContent = price'
+        ),
+        "/v2/price.js": script('export const price = "€12.90"'),
+    }
+    (page,) = fetch(f"{server.url}/", fetcher=RENDER)
+    assert re.search('<template shadowrootmode="closed"[^>]*>€12.90', page["body"])
+
+
+def test_a_button_is_clicked_by_its_words(fetch, server):
+    server.pages["/"] = (
+        f"""<div><button>Help</button><button onclick="({SHOW})(9); this.remove()">More</button></div>"""
+    )
+    (page,) = fetch(f"{server.url}/", flags="--click ':contains(More)'")
+    assert '<p class="price">9</p>' in page["body"]

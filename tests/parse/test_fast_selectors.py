@@ -8,7 +8,6 @@ from lxml import etree
 from beetools.parse.html.tree import parse_html
 from beetools.parse.select.json_path import compile_path
 from beetools.parse.select.selectors import compiled_css
-from beetools.parse.select.walk import Walk
 
 TAGS = [
     "div",
@@ -118,15 +117,6 @@ def test_what_is_worked_out_once_for_many_elements_holds_for_each(pieces, steps,
     selector = "".join(f"{compound} {combinator} " for compound, combinator in steps) + last
     root, _ = parse_html(f"<body>{''.join(pieces)}".encode())
     assert compiled_css(selector)(root) == root.xpath(HTMLTranslator().css_to_xpath(selector))
-
-
-@settings(max_examples=400)
-@given(SOUP, st.integers(0, 70), st.lists(selectors(TAGS), min_size=1, max_size=4))
-def test_a_shared_walk_finds_what_xpath_does(html, filler, several):
-    root, _ = parse_html(("<i class=xx></i>" * filler + html * 3).encode())
-    walk = Walk(root)
-    for css in map(compiled_css, several):
-        assert list(css.along(walk)) == css(root)
 
 
 KEYS = st.sampled_from(["a", "b"])

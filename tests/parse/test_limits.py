@@ -48,3 +48,9 @@ def test_data_with_millions_of_values_is_not_read(body):
 def test_data_that_is_nested_thousands_deep_is_not_read():
     page = Page(URL, '{"name": "Pot", "tags": ' + "[" * 5000 + "]" * 5000 + "}")
     assert page.json_or_none() is None and "nested too deeply" in page.cut
+
+
+def test_many_wide_tags_count_together():
+    wide = f"<a {' '.join(f'a{n}=1' for n in range(12_000))}></a>"
+    page = Page(URL, wide * 30)
+    assert len(page.css("a")) == 2 and "20,000 attributes" in page.cut

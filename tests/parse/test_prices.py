@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from beetools.parse.values import prices
-from beetools.parse.values.currencies import read_currency
+from beetools.parse.values.currencies import has_amount, read_currency
 from beetools.parse.values.price_markup import price_text
 from beetools.parse.values.prices import read_decimal, read_price
 
@@ -224,3 +224,8 @@ def test_the_country_settles_a_shared_sign():
 def test_cents_and_struck_prices_in_markup_are_read_as_they_look(html, price):
     element = etree.HTML(f"<div>{html}</div>").find(".//div")
     assert read_price(price_text(element)) == price
+
+
+@pytest.mark.parametrize("text", ["Ray ID bd5e01ff", "Ray ID 12bd4401", "ref a4kr", "code e7rs12"])
+def test_letters_inside_a_code_are_no_currency(text):
+    assert not has_amount(text)

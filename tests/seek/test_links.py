@@ -30,10 +30,11 @@ def test_a_crawl_with_no_rules_still_stays_on_its_site():
 
 def test_areas_frames_and_rel_next_are_links_and_other_addresses_are_not():
     body = """<link rel=stylesheet href=/s><link rel="Next prefetch" href=?page=2><link rel=canonical href=/c>
-        <img src=/i><map><area href=/area></map><form action=/f></form><a name=x></a><frame src=/frame>
+        <img src=/i><map><area href=/area></map><form action=/f></form><a name=x></a>
         <template><a href="/{{url}}"></a></template><!-- <a href=/old> --><script>"<a href=/js>"</script>
         <noscript><a href=/plain>x</a></noscript>"""
-    assert paths(body) == ["/c/mugs?page=2", "/area", "/frame", "/plain"]
+    assert paths(body) == ["/c/mugs?page=2", "/area", "/plain"]
+    assert paths("<frameset><frame src=/frame></frameset>") == ["/frame"]
 
 
 @pytest.mark.parametrize(

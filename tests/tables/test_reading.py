@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from beetools.core.errors import UsageError
+from beetools.tables import workbook_reading
 from beetools.tables.reading import read_sheets, rows_by_header
 
 ROWS = [{"Nr": "007", "Artikel": "Schürze", "EK": "1.299,50"}, {"Nr": "008", "Artikel": "Topf", "EK": ""}]
@@ -90,3 +92,57 @@ def test_a_workbook_gives_each_visible_cell_as_it_was_typed():
 def test_a_workbook_that_cannot_be_read_is_named(content, cause):
     with pytest.raises(UsageError, match=f"list.xlsx: .*{cause}"):
         read_sheets(content, "list.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("codec", "header", "name"),
+    [
+        ("cp1250", "Název", "Žitný chléb řezaný čerstvý"),
+        ("cp1251", "Наименование", "Чай чёрный листовой"),
+        ("gbk", "商品名称", "非转基因大豆油"),
+        ("cp932", "商品名", "こいくち しょうゆ"),
+    ],
+)
+def test_a_table_is_read_in_the_code_page_of_any_country(codec, header, name):
+    assert rows_by_header(f"Nr;{header}\r\n1;{name}\r\n".encode(codec)) == [{"Nr": "1", header: name}]
+
+
+def with_sheet(rows="", after=""):
+    """A workbook with a link in A2, and these pieces of XML in its sheet."""
+
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "url")
+        sheet.write_url(1, 0, A, string="Mug")
+
+    changed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook(fill))) as source, zipfile.ZipFile(changed, "w") as target:
+        for name in source.namelist():
+            target.writestr(
+                name, source.read(name).replace(b"</sheetData>", f"{rows}</sheetData>{after}".encode())
+            )
+    return changed.getvalue()
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"after": '<mergeCells><mergeCell ref="C5:XFD1048576"/></mergeCells>'},
+        {"after": '<hyperlinks><hyperlink ref="A2:A1048576" r:id="rId1"/></hyperlinks>'},
+        {"rows": "".join(f'<row r="{n}"><c r="XFD{n}" s="0"/></row>' for n in range(3, 3000))},
+    ],
+    ids=["merged", "linked", "formatted"],
+)
+def test_empty_cells_that_reach_the_sheet_s_end_are_passed_over(parts):
+    assert rows_by_header(with_sheet(**parts)) == [{"url": A}]
+
+
+def test_a_table_past_a_limit_is_refused_by_name(monkeypatch):
+    monkeypatch.setattr(workbook_reading, "_LARGEST_SHEET", 10_000)
+    for content in (
+        with_sheet(" " * 10_000),
+        with_sheet('<row r="3"><c r="XFD3"><v>1</v></c></row>'),
+        "a," + "b" * 10**7,
+    ):
+        with pytest.raises(UsageError, match=r"^big: .*(unpack to|past column|a line has)"):
+            read_sheets(content, "big")

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from beetools.core.urls import origin_of, resolve, without_credentials
 from beetools.fetch.http.messages import Request, Response
 from beetools.fetch.task_request import FORM_TYPE
-from beetools.parse.encoding.decode import python_codec
+from beetools.parse.encoding import python_codec
 from beetools.parse.html.tags import start_tags
 from beetools.parse.html.tree import parse_html
 

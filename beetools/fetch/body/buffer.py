@@ -1,13 +1,11 @@
 """A response's body, as bytes and as text."""
 
-import codecs
-import itertools
 import os
 from collections.abc import Iterable, Iterator
 from typing import IO
 
 from beetools.core.errors import BeeError
-from beetools.parse.encoding.decode import decode_pieces, find_encoding
+from beetools.parse.encoding import decode_pieces, find_encoding
 
 BYTES_IN_MEMORY = 4 * 1024 * 1024
 _BLOCK_BYTES = 512 * 1024
@@ -90,11 +88,7 @@ class BodyText:
 
     def small_pieces(self) -> Iterator[str]:
         """The same text, at half the cost: most small pieces are ASCII, which Python need not widen."""
-        if self.encoding != "utf-8":
-            return iter(self)
-        pieces = self._body.pieces(_SMALL_PIECE_BYTES)
-        first = next(pieces).removeprefix(codecs.BOM_UTF8)
-        return codecs.iterdecode(itertools.chain([first], pieces), "utf-8", "replace")
+        return decode_pieces(self._body.pieces(_SMALL_PIECE_BYTES), self.encoding)
 
     def start(self) -> str:
-        return next(iter(self), "")
+        return "".join(decode_pieces([self._body.start()], self.encoding))

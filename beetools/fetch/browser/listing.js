@@ -7,6 +7,14 @@
     const frame = () => new Promise(done => (requestAnimationFrame(done), setTimeout(done, 50)));
     let mostElements = 0;
 
+    // The selector is "css=..." or "xpath=...". All that is around a text contains it, so the innermost counts.
+    const select = selector => {
+        if (selector.startsWith("css=")) return [...document.querySelectorAll(selector.slice(4))];
+        const found = document.evaluate(selector.slice(6), document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+        const all = Array.from({ length: found.snapshotLength }, (_, at) => found.snapshotItem(at));
+        return all.filter((each, at) => !each.contains(all[at + 1] ?? null));
+    };
+
     return {
         // A number that rises whenever the page has something that it never had before.
         size() {
@@ -34,7 +42,7 @@
 
         // Presses the first match that a person could press, and says whether there was one.
         click(selector) {
-            const matches = [...document.querySelectorAll(selector)];
+            const matches = select(selector);
             const button = matches.find(each => each.getClientRects().length && !each.disabled);
             for (const each of matches) each.setAttribute("data-bee-clicked", "");
             button?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, view: window }));

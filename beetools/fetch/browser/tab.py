@@ -3,11 +3,13 @@
 import asyncio
 import contextlib
 import logging
+import re
 import time
 from dataclasses import replace
 
 from playwright.async_api import BrowserContext, Error, Page, Route
 
+from beetools.core import json_text
 from beetools.core.json_text import without_surrogates
 from beetools.core.urls import resolve, without_credentials
 from beetools.fetch.body.buffer import Body
@@ -18,6 +20,7 @@ from beetools.fetch.browser.tab_cookies import TabCookies
 from beetools.fetch.context import FetchContext
 from beetools.fetch.errors import FetchError, is_retryable_status, too_large
 from beetools.fetch.http.messages import Request, Response, as_header
+from beetools.parse.select.css import for_a_browser
 
 log = logging.getLogger(__name__)
 
@@ -29,10 +32,25 @@ _FETCHED_TYPES = ("document", "script", "xhr", "fetch")
 _OUR_HEADERS = ("user-agent", "cookie", "host", "connection", "content-length", "accept-encoding")
 _UNSENT_HEADERS = ("content-length", "content-encoding", "transfer-encoding", "set-cookie", "refresh")
 _STALE_HEADERS = ("content-length", "content-encoding", "etag", "last-modified")
+# Shadow roots are written out as the templates that would declare them.
+_SHOW_SHADOW_ROOTS = """{
+    const attach = Element.prototype.attachShadow;
+    Element.prototype.attachShadow = function (options) {
+        return attach.call(this, {...options, serializable: true});
+    };
+}"""
 _READ_DOCUMENT = """most => {
-    const html = (document.doctype ? "<!DOCTYPE html>" : "") + document.documentElement.outerHTML;
+    const rootsIn = node => [...node.querySelectorAll("*")]
+        .flatMap(each => each.shadowRoot ? [each.shadowRoot, ...rootsIn(each.shadowRoot)] : []);
+    const root = document.documentElement, start = root.cloneNode().outerHTML.replace(/<\\/html>$/, "");
+    const inner = root.getHTML?.({serializableShadowRoots: true, shadowRoots: rootsIn(root)})
+        ?? root.innerHTML;
+    const html = (document.doctype ? "<!DOCTYPE html>" : "") + start + inner + "</html>";
     return html.length > most ? null : html;
 }"""
+_MODULE_SYNTAX = re.compile(
+    rb"""(?:^|[;}\n])\s*(?:import\s*[{*"']|import \w[^;]*?from|export\s*[{*]|export \w)|import\.meta"""
+)
 
 
 class Tab:
@@ -57,6 +75,7 @@ class Tab:
         browser_context = None
         try:
             browser_context = await chromium.new_context(self._fetcher.user_agent)
+            await browser_context.add_init_script(_SHOW_SHADOW_ROOTS)
             self._page = await browser_context.new_page()
             await browser_context.route("**/*", self._route)
             await self._cookies.show(browser_context)
@@ -89,7 +108,7 @@ class Tab:
     async def _load(self, page: Page) -> Response:
         await page.goto(self._response.url, timeout=0, wait_until="domcontentloaded")
         if self._fetcher.wait_for:
-            await page.wait_for_selector(f"css={self._fetcher.wait_for}", state="attached", timeout=0)
+            await page.wait_for_selector(for_a_browser(self._fetcher.wait_for), state="attached", timeout=0)
         else:
             self._quiet_since = time.monotonic()
             while self._traffic.open or time.monotonic() < self._quiet_since + QUIET_SECONDS:
@@ -112,7 +131,8 @@ class Tab:
     async def _load_more(self, page: Page) -> str | None:
         """Scrolls and clicks, and gives the reason if the page may still be incomplete."""
         self._is_growing, self._subrequest_error = True, None
-        reason = await GrowingListing(page, self._fetcher.click, self._traffic, self._start_round).load_all()
+        click = self._fetcher.click and for_a_browser(self._fetcher.click)
+        reason = await GrowingListing(page, click, self._traffic, self._start_round).load_all()
         error: FetchError | None = self._subrequest_error
         if error and error.kind == "deferred":
             raise error
@@ -176,7 +196,11 @@ class Tab:
         if is_retryable_status(response.status) or response.status in (401, 403):
             self._note(request, response.as_error())
         headers = {name: value for name, value in response.headers.items() if name not in _UNSENT_HEADERS}
-        return await route.fulfill(status=response.status, headers=headers, body=b"".join(response.body))
+        body = b"".join(response.body)
+        if is_script and response.url != request.url and response.is_success and "Origin" in request.headers:
+            self._scripts.add(response.url, response)
+            body = _moved_module(response.url, body)
+        return await route.fulfill(status=response.status, headers=headers, body=body)
 
     def _note(self, request: Request, failure: FetchError) -> None:
         url = request.url.partition("?")[0]
@@ -185,6 +209,17 @@ class Tab:
             self._subrequest_error = self._subrequest_error or failure.about(f"the page needs {url}")
         else:
             self._traffic.refusals.append(failure.message)
+
+
+def _moved_module(url: str, code: bytes) -> bytes:
+    """The answer for a script that was redirected, and that may be a module.
+
+    The browser cannot be told of the redirect, and a module imports from beside its own URL.
+    """
+    place = json_text.dumps(url)
+    if _MODULE_SYNTAX.search(code):
+        return b"import * as all from %b; export * from %b; export default all.default;" % (place, place)
+    return b"import(%b);" % place if re.search(rb"""\bimport\(["'`]\.""", code) else code
 
 
 def _request_of(route: Route) -> Request | None:

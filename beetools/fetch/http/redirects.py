@@ -8,7 +8,7 @@ from beetools.core.urls import LONGEST_URL, resolve, without_credentials
 from beetools.fetch.body.sniff import may_be_html
 from beetools.fetch.errors import FetchError
 from beetools.fetch.http.messages import Request, Response
-from beetools.parse.encoding.decode import python_codec
+from beetools.parse.encoding import python_codec
 from beetools.parse.html.tags import RAW_TEXT, start_tags
 
 MOST_REDIRECTS = 10

@@ -15,7 +15,7 @@ from beetools.frontier.seed.watchlist import as_watched
 from beetools.frontier.specs import queueable
 from beetools.rules.model import Rules
 from beetools.rules.spelling import unknown
-from beetools.tables.reading import seekable
+from beetools.tables.reading import LARGEST_FILE, seekable
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ class Seeds:
             start = file.read(_SAMPLE_BYTES)
             file.seek(0)
             if is_table(start, name):
-                self._add_table(file.read(), name)
+                self._add_table(file.read(LARGEST_FILE + 1), name)
             else:
                 lines = Input(self._completed, file.fileno(), name)
                 for seed in lines:

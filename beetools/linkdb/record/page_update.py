@@ -72,7 +72,7 @@ class PageUpdate:
         elif not self._take_unmodified():
             return
         self._note_request(task)
-        if not page.get("lease"):
+        if not (page.get("lease") or page.get("portion")):
             self._note_links()
         self._note_answer()
         known.pass_number, known.fetched_at = self._pass, read_timestamp(page.get("fetched_at")) or now
@@ -80,7 +80,10 @@ class PageUpdate:
     def _note_request(self, task: Task | None) -> None:
         known, page = self._known, self._page
         known.hop, known.referer = page.get("hop"), page.get("referer")
-        known.queued, known.once = known.queued or bool(page.get("lease")), bool(page.get("once"))
+        known.queued, known.once = (
+            known.queued or bool(page.get("lease") or page.get("portion")),
+            bool(page.get("once")),
+        )
         known.optional = bool(page.get("optional") or (task and task.kind))
         if known.links is None and page.get("seekers"):
             known.links = 0

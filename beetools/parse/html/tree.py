@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 import threading
 from collections.abc import Collection
+from typing import cast
 
 from lxml import etree
 from lxml.etree import _Element
@@ -16,8 +17,6 @@ from beetools.parse.html.moves import body_with_its_content, empty_out, imply_ta
 from beetools.parse.html.repair import ENDED_EARLY_BY, SHIELD, VOID, possibly_ended_early, repaired
 from beetools.parse.html.tags import tags_named
 from beetools.parse.limits import html_within_limits
-
-TAG_OF_THE_PAGE = re.compile(rb"(?i)</?(?:html|head|body|frameset|plaintext)[\s/>]")
 
 _REPAIRABLE = frozenset(("br", *ENDED_EARLY_BY))
 _MOST_ERRORS_LOGGED = 100
@@ -52,31 +51,26 @@ def parse_html(content: bytes, rich: bool = False) -> tuple[_Element, str | None
     return root, cut or excess
 
 
-def parse_element(source: bytes) -> _Element | None:
-    """The element with this source, from its start tag to its end tag, if the page around it has no say.
-
-    Such an element is the same in the tree of any page. It gets a bare html and body around it.
-    """
-    if TAG_OF_THE_PAGE.search(source):
-        return None
-    parser = _parsers.get(False)
-    root = _parsed(b"<body>%b<%b>" % (source, SHIELD.encode()), parser)
-    body = root[0]
-    # An end tag that would end something outside is an error here.
-    if parser.error_log or len(body) != 2 or body[1].tag != SHIELD or body[0].tail or body.text:
-        return None
-    del body[1]
-    element = body[0]
-    if len(element):
-        if possibly_ended_early(root) or any(map(swallows, root.iter(*VOID))):
-            return None
-        _move_as_a_browser(root)
-    return element
-
-
 def _parsed(content: bytes, parser: etree.HTMLParser) -> _Element:
     root: _Element | None = etree.fromstring(content, parser)
     return etree.fromstring(b"<html><body>", parser) if root is None else root
+
+
+def quick_tree(content: bytes) -> tuple[_Element, str | None]:
+    """A tree without scripts, styles and templates, in a third of the time.
+
+    It is turbohtml's, and takes no XPath.
+    """
+    import turbohtml
+    from turbohtml.etree import ElementView
+
+    content, excess = html_within_limits(content.replace(b"\0", b""))
+    document = turbohtml.parse(
+        content.decode(errors="replace"), positions=False, allow_declarative_shadow_roots=False
+    )
+    document.remove("script, style, template:not([shadowrootmode])")
+    assert document.root is not None
+    return cast(_Element, ElementView(document.root)), excess
 
 
 def _as_in_a_browser(root: _Element, content: bytes, parser: etree.HTMLParser) -> tuple[_Element, str | None]:

@@ -165,7 +165,19 @@ def has_sign(text: str) -> bool:
 def _signs_in(text: str) -> Iterator[re.Match[str]]:
     if text.isascii() and "$" not in text and _ASCII_SIGNS.isdisjoint(_LETTERS.findall(text.lower())):
         return iter(())  # most texts end here, and much sooner
-    return (sign for sign in sign_pattern().finditer(text) if is_sign(sign[0]))
+    return (sign for sign in sign_pattern().finditer(text) if is_sign(sign[0]) and not _is_in_a_code(sign))
+
+
+def _is_in_a_code(sign: re.Match[str]) -> bool:
+    """Are its letters part of a token that mixes letters and digits, as "bd" is of "bd5e01ff"?"""
+    if not (sign[0].isascii() and sign[0].isalpha()):
+        return False
+    before, after = (
+        sign.string[max(sign.start() - 20, 0) : sign.start()],
+        sign.string[sign.end() : sign.end() + 20],
+    )
+    is_between_digits = before[-1:].isdigit() and after[:1].isdigit()
+    return is_between_digits or bool(re.match(r"\d+[a-zA-Z]", after) or re.search(r"[a-wyzA-Z]\d+$", before))
 
 
 def has_amount(text: str) -> bool:

@@ -30,7 +30,7 @@ def is_struck(element: _Element) -> bool:
 
 def _text(root: _Element, keep_struck: bool) -> str:
     parts = [root.text or ""]
-    todo: list[_Element | str] = list(reversed(root))  # no recursion: pages nest deeper than Python does
+    todo: list[_Element | str] = [*list(root)[::-1]]  # no recursion: pages nest deeper than Python does
     while todo:
         node = todo.pop()
         if isinstance(node, str):
@@ -44,7 +44,7 @@ def _text(root: _Element, keep_struck: bool) -> str:
         elif not _joins_as_cents(node, parts):
             gap = "" if node.tag in _INLINE and not _starts_second_price(node, parts) else " "
             parts.append(gap + (node.text or ""))
-            todo += [gap, *reversed(node)]
+            todo += [gap, *list(node)[::-1]]
     return " ".join("".join(parts).split())
 
 

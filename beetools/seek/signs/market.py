@@ -34,7 +34,7 @@ _LANGUAGE_TAG = re.compile(r"(?i)[a-z]{2,3}(?:[-_][a-z0-9]{2,8})*\b")
 
 def language_of(page: Page) -> str:
     """The tag that the page declares, in lower case, or nothing."""
-    found = _LANGUAGE_TAG.match(page.tags.get("lang") or page.tags.get("xml:lang") or "")
+    found = _LANGUAGE_TAG.match(page.quick_doc.get("lang") or page.quick_doc.get("xml:lang") or "")
     return found[0].lower().replace("_", "-") if found else ""
 
 
@@ -46,7 +46,7 @@ def is_switch_path(url: str, page_url: str) -> bool:
 
 def translations(page: Page) -> dict[str, str]:
     """The URL of each version of the page, by its language tag."""
-    links = (link for link in page.tags.iter("link") if link.get("hreflang", "x-default") != "x-default")
+    links = (link for link in page.quick_doc.iter("link") if link.get("hreflang", "x-default") != "x-default")
     urls = {link.get("hreflang", "").lower(): page.absolute(link.get("href", "")) for link in links}
     return {tag: url for tag, url in urls.items() if url}
 

@@ -35,7 +35,7 @@ def mark_listing(sources: LinkSources, tasks: list[Record]) -> Anchors:
     ):
         by_url[url]["pager"] = True
     mined = {a: url for a, url in anchors.items() if by_url[url]["miners"] and "pager" not in by_url[url]}
-    for url, entry in Tiles(sources.page.doc, mined).entries().items() if mined else ():
+    for url, entry in Tiles(sources.page.quick_doc, mined).entries().items() if mined else ():
         by_url[url]["entry"] = entry
     return anchors
 
@@ -44,7 +44,7 @@ def _declares_a_product(sources: LinkSources) -> bool:
     """This only spares work: the frontier ignores the tiles on a product's page."""
     if sources.record.get("miners") == []:
         return False
-    for meta in sources.page.tags.iter("meta"):
+    for meta in sources.page.quick_doc.iter("meta"):
         name = meta.get("property") or meta.get("name") or ""
         if name.endswith(":price:amount") or (
             name == "og:type" and meta.get("content", "").lower() in _OG_TYPES

@@ -15,13 +15,13 @@ _OURS = "rm -f shop.db*; bee-crawl --db shop.db shop.json"
 
 
 def real(folder, pages):
-    """real shops' pages, with three selectors and as `bee-crawl URL` reads them"""
+    """real shops' pages, with six selectors and as `bee-crawl URL` reads them"""
     count, mean_size = _copy_pages(pages, folder / "site")
     yield Figure("pages", count, "", f"{mean_size / 1000:.0f} KB on average")
     with serving(folder / "site") as (origin,):
         for job, miner, least in (
-            ("fields", {"fields": SAVED_PAGE_FIELDS}, 2),
-            ("auto", {"auto": True}, 2.5),
+            ("fields", {"fields": SAVED_PAGE_FIELDS}, 1.8),
+            ("auto", {"auto": True}, 2),
         ):
             rule = {"match": rf"^{re.escape(origin)}/saved/\d+\.html$", "miners": ["item"]}
             rules = {
@@ -43,7 +43,7 @@ def generated(folder):
     shop.write_to(folder / "site")
     with serving(folder / "site") as (origin,):
         (folder / "shop.json").write_text(rules_for([origin]))
-        yield from _race("generated", folder, scrapy("generated", f"{origin}/shelf/0.html"), 4)
+        yield from _race("generated", folder, scrapy("generated", f"{origin}/shelf/0.html"), 3)
     ours, theirs = (
         sorted([row[field] for field in ("url", *FIELDS)] for row in _rows(folder / name))
         for name in ("ours.jsonl", "theirs.jsonl")

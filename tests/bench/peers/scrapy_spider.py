@@ -22,20 +22,21 @@ class GeneratedShop(Spider):
         }
 
 
-class ThreeSelectors(Spider):
+class SixSelectors(Spider):
     name = "fields"
 
     def parse(self, response):
         yield from response.follow_all(css="a", callback=self.parse_item)
 
     def parse_item(self, response):
-        texts = {
-            name: response.css(css).xpath("normalize-space()") for name, css in SAVED_PAGE_FIELDS.items()
-        }
-        yield {"url": response.url} | {name: text.get() for name, text in texts.items()}
+        row = {"url": response.url}
+        for name, field in SAVED_PAGE_FIELDS.items():
+            texts = response.css(field["css"]).xpath("normalize-space()")
+            row[name] = texts.getall() if field.get("all") else texts.get()
+        yield row
 
 
-class LinksAndMarkup(ThreeSelectors):
+class LinksAndMarkup(SixSelectors):
     """extruct only collects the markup, and chooses no values."""
 
     name = "auto"
@@ -58,7 +59,7 @@ def main(job, start_url):
         | dict.fromkeys(("CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_DOMAIN"), 16)
         | {"LOG_LEVEL": "ERROR", "DOWNLOAD_DELAY": 0, "FEEDS": {"stdout:": {"format": "jsonlines"}}}
     )
-    (spider,) = (each for each in (GeneratedShop, ThreeSelectors, LinksAndMarkup) if each.name == job)
+    (spider,) = (each for each in (GeneratedShop, SixSelectors, LinksAndMarkup) if each.name == job)
     process.crawl(spider, start_urls=[start_url])
     process.start()
 

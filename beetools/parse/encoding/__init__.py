@@ -1,1 +1,0 @@
-"""A page's bytes, decoded to text."""
