@@ -51,7 +51,7 @@ def _elements(source: Source, page: Page, row: _Element | None) -> Iterable[Any]
     if source.xpath:
         return compiled_xpath(source.xpath, page.is_xml, row is not None)(page.doc if row is None else row)
     css = compiled_css(source.css, page.is_xml, row is not None)
-    found = css(page.doc if row is None else row)
+    found = css.lazily(page.doc) if row is None else css(row)
     return _attributes(found, css.attr) if css.attr else found
 
 

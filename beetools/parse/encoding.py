@@ -38,8 +38,10 @@ def find_encoding(pieces: Iterable[bytes], content_type: str | None, override: s
         return str(webencodings.decode(start[:3], label)[1].name)
     import turbohtml.detect  # only now, as it is slow to import
 
+    if "json" in (content_type or ""):
+        start = start.replace(b"<", b" ")  # a <meta> in one of its strings is not its label
     head = turbohtml.parse(start[:_BYTES_SEARCHED_FOR_META], positions=False)
-    if head.encoding_confidence == "certain" and "json" not in (content_type or ""):
+    if head.encoding_confidence == "certain":
         return str(head.encoding).lower()
     detector, is_ascii = turbohtml.detect.EncodingDetector(), True
     for piece in itertools.chain([start], rest):

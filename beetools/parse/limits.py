@@ -22,7 +22,7 @@ _SOME_ATTRIBUTES, _MANY_ATTRIBUTES = (
     re.compile(rb"""(?:|[^"]{0,999}+"|[^']{0,999}+')%b{%d}""" % (_ONE_ATTRIBUTE, count))
     for count in (10, MOST_ATTRIBUTES // 20)
 )
-_START_OF_CODE = re.compile(rb"<(script|style)%b{0,30}+\s*+>" % _ONE_ATTRIBUTE)
+_NARROW_TAG = re.compile(rb"<([a-z]+)%b{0,30}+\s*+/?>" % _ONE_ATTRIBUTE)
 _XML_NODE = re.compile(rb"""<(?!/)|=\s*+["']""")
 
 
@@ -58,23 +58,26 @@ def _may_have_many_nodes(content: bytes) -> bool:
 
 
 def _may_have_wide_tag(content: bytes) -> bool:
-    """Whether a thousand attributes could follow one of the sample points outside scripts and styles."""
-    at = 0
+    """Could a thousand attributes follow one of the sample points outside scripts, styles and long values?"""
+    at = since = 0
     while (at := at + _STRIDE) < len(content):
         if _SOME_ATTRIBUTES.match(content, at, at + _SAMPLE):
-            if end := _end_of_code_around(content, at):
+            if end := _end_of_text_around(content, since, at):
                 at = end
             elif _MANY_ATTRIBUTES.match(content, at):
                 return True
+            since = at
     return False
 
 
-def _end_of_code_around(content: bytes, at: int) -> int | None:
-    for opening in (b"<script", b"<style"):
-        start = content.rfind(opening, max(at - 2 * _STRIDE, 0), at)
-        tag = _START_OF_CODE.match(content, start) if start >= 0 else None
-        if tag and tag.end() < at < (end := content.find(b"</" + tag[1], start)):
-            return end
+def _end_of_text_around(content: bytes, since: int, at: int) -> int | None:
+    """The end of the narrow tag, the script or the style that holds this point and began after `since`."""
+    for opening in (b"<", b"<script", b"<style"):
+        start = content.rfind(opening, since, at)
+        if tag := _NARROW_TAG.match(content, start) if start >= 0 else None:
+            end = content.find(b"</" + tag[1], tag.end()) if tag[1] in (b"script", b"style") else tag.end()
+            if at < end:
+                return end
     return None
 
 

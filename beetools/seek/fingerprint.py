@@ -5,6 +5,7 @@ from functools import reduce
 from operator import xor
 from zlib import crc32
 
+from beetools.parse.html.tree import words_of
 from beetools.parse.page import Page
 
 _SKETCH_BITS = 256
@@ -18,7 +19,7 @@ def fingerprint(page: Page, *, is_html: bool) -> str:
 
     Two sketches differ in about as many bits as the texts differ in shingles, which are runs of three words.
     """
-    text = " ".join(map(str, page.quick_doc.itertext())).encode(errors="replace") if is_html else page.utf8
+    text = words_of(page.quick_doc).encode(errors="replace") if is_html else page.utf8
     words = (text[:_SKETCHED] if is_html else text[:_SKETCHED].translate(_DATA_PUNCTUATION)).split()
     digest = hashlib.blake2b(b" ".join(words), digest_size=8)
     digest.update(memoryview(text)[_SKETCHED:])

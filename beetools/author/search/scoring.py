@@ -10,7 +10,9 @@ from lxml.etree import _Element
 from beetools.author.search.context import FieldContext
 from beetools.author.search.locations import Location, LocationKind
 from beetools.author.search.targets import FORMER_WORDS, Target, is_number, words_in
+from beetools.mine.auto.document import Document
 from beetools.mine.auto.dom import roles
+from beetools.mine.auto.sources.platforms import CLASS_ROLES
 from beetools.mine.drafts import findings_on
 from beetools.parse.values.currencies import has_amount
 from beetools.rules.model import Reading
@@ -67,8 +69,11 @@ def is_in_a_card(element: _Element | None, context: FieldContext) -> bool:
     """Is it in the card of a recommended product, which may share the price or stock by chance?"""
     if element is None or context.node is not None:
         return False
-    outline = findings_on(context.page).outline
-    return outline is not None and element in outline.position and outline.in_card(element)
+    page = context.page
+    if findings_on(page).fields is None:
+        return False
+    outline = page.remember("outline", lambda: Document(page, CLASS_ROLES, page.doc).outline)
+    return element in outline.position and outline.in_card(element)
 
 
 def _is_order_quantity(location: Location, target: Target) -> bool:

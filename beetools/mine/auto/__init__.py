@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from beetools.mine.auto.choose.fields import found_fields
 from beetools.mine.auto.choose.verdict import verdict
-from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.evidence import Evidence
 from beetools.parse.page import Page
 from beetools.shop.fields import STANDARD_FIELDS
@@ -22,7 +22,6 @@ class Extraction:
     fields: dict[str, Any] | None  # None when the page is not a product's page
     sources: dict[str, str] = field(default_factory=dict)  # where each value that is not None came from
     reason: str = ""  # why the page was or was not taken for a product's page
-    outline: Outline | None = field(default=None, compare=False, repr=False)  # of a product's page
     is_unread: bool = False  # the page is too large to tell
     is_one_variant: bool = False  # the page's URL selects one of the product's variants
 
@@ -30,7 +29,10 @@ class Extraction:
 def find_product(page: Page) -> Extraction:
     if page.is_xml or page.is_json:
         return Extraction(None, reason="it is data, not a web page")
-    if page.size > 3 * _MOST_ELEMENTS and page.doc.xpath(f"count(/descendant::*) > {_MOST_ELEMENTS}"):
+    if (
+        page.size > 3 * _MOST_ELEMENTS
+        and next(islice(page.quick_doc.iter(), _MOST_ELEMENTS, None), None) is not None
+    ):
         return Extraction(None, reason=f"it has over {_MOST_ELEMENTS:,} elements", is_unread=True)
     evidence = Evidence(page)
     is_product, reason = verdict(evidence)
@@ -43,6 +45,5 @@ def find_product(page: Page) -> Extraction:
         values,
         sources,
         reason,
-        evidence.outline,
         is_one_variant=any(c.is_one_variant for c in evidence.claims),
     )

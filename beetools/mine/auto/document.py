@@ -24,9 +24,9 @@ _MOST_PRODUCTS = 200
 class Document:
     """A parsed page with its outline, its head, its marked-up things and the element that is its title."""
 
-    def __init__(self, page: Page, class_roles: Mapping[str, int]) -> None:
+    def __init__(self, page: Page, class_roles: Mapping[str, int], root: _Element | None = None) -> None:
         self.page = page
-        self.outline = Outline(page.doc, page.url, class_roles)
+        self.outline = Outline(page.quick_doc if root is None else root, page.url, class_roles)
         self.head = PageHead(self.outline)
         self.things = {"JSON-LD": json_ld(self.outline, self.head.canonical or page.url)}
         self.things |= {syntax: inline_things(self.outline, syntax) for syntax in ("microdata", "RDFa")}

@@ -17,9 +17,11 @@ from beetools.parse.html.moves import body_with_its_content, empty_out, imply_ta
 from beetools.parse.html.repair import ENDED_EARLY_BY, SHIELD, VOID, possibly_ended_early, repaired
 from beetools.parse.html.tags import tags_named
 from beetools.parse.limits import html_within_limits
+from beetools.parse.text import visible_text
 
 _REPAIRABLE = frozenset(("br", *ENDED_EARLY_BY))
 _MOST_ERRORS_LOGGED = 100
+_PAST_THE_DEEPEST = "/*" * 500
 _BODY_TAG = re.compile(rb"(?i)<body[\s/]")
 
 
@@ -57,9 +59,9 @@ def _parsed(content: bytes, parser: etree.HTMLParser) -> _Element:
 
 
 def quick_tree(content: bytes) -> tuple[_Element, str | None]:
-    """A tree without scripts, styles and templates, in a third of the time.
+    """A tree without styles, drawn paths, templates and comments, in a third of the time.
 
-    It is turbohtml's, and takes no XPath.
+    It is turbohtml's, behind the part of lxml's interface that walks a tree.
     """
     import turbohtml
     from turbohtml.etree import ElementView
@@ -68,7 +70,13 @@ def quick_tree(content: bytes) -> tuple[_Element, str | None]:
     document = turbohtml.parse(
         content.decode(errors="replace"), positions=False, allow_declarative_shadow_roots=False
     )
-    document.remove("script, style, template:not([shadowrootmode])")
+    if document.xpath(_PAST_THE_DEEPEST):  # turbohtml flattens what lies deeper
+        root, cut = parse_html(content)
+        etree.strip_tags(root, etree.Comment)
+        return root, cut or excess
+    document.remove("style, path, template:not([shadowrootmode])").strip_tags("template")
+    for comment in cast(list[turbohtml.Node], document.xpath("//comment()")):
+        comment.decompose()  # the view would end a text at it
     assert document.root is not None
     return cast(_Element, ElementView(document.root)), excess
 
@@ -135,3 +143,21 @@ def _restore_attributes(body: _Element, content: bytes) -> None:
     for name, value in () if real is None else real.items():
         if re.fullmatch(r"[a-z][a-z0-9_-]*", name):
             body.set(name, settable(value))
+
+
+def having(root: _Element, *attributes: str) -> list[_Element]:
+    """The elements of either kind of tree that have one of these attributes."""
+    from turbohtml.etree import ElementView
+
+    if not isinstance(view := cast(object, root), ElementView):
+        return cast(
+            list[_Element], root.xpath(f"descendant::*[{' or '.join(f'@{name}' for name in attributes)}]")
+        )
+    found = view.node.select(", ".join(f"[{name}]" for name in attributes))
+    return [cast(_Element, ElementView(each)) for each in found]
+
+
+def words_of(quick_root: _Element) -> str:
+    """All the text of a quick tree. It takes the scripts out of the tree."""
+    node = getattr(quick_root, "node", None)
+    return visible_text(quick_root) if node is None else " ".join(node.remove("script").strings)

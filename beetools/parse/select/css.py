@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from cssselect import HTMLTranslator, SelectorError, parse
@@ -33,9 +34,21 @@ class Css:
         self.attr = attrs[0] if len(set(attrs)) == 1 else None  # of a ::attr(), left to the caller to read
         self.enters_templates = is_xml or bool(re.search(r"(?i)(?<![\w.#=\"'-])template(?![\w-])", selector))
         self._xpath = writer.memo.compiled(" | ".join(paths))
+        is_one_step = len(paths) == 1 and paths[0].startswith("descendant") and len(set(attrs)) == 1
+        self._first = writer.memo.compiled(f"{paths[0]}[1]") if is_one_step else None
 
     def __call__(self, context: _Element) -> list[Any]:
-        found = self._xpath(context)
+        return self._outside_templates(self._xpath(context), context)
+
+    def lazily(self, context: _Element) -> Iterator[Any]:
+        """The same matches. Most fields take the first, at which libxml2 can stop."""
+        first = self._first(context) if self._first else None
+        given = self._outside_templates(first or [], context)
+        yield from given
+        if first != []:
+            yield from self(context)[len(given) :]
+
+    def _outside_templates(self, found: list[Any], context: _Element) -> list[Any]:
         if self.enters_templates or found in ([], [context]) or is_in_template(context):
             return found
         return [match for match in found if isinstance(match, str) or not is_in_template(match)]

@@ -8,10 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import chain, compress, count
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
-
-from lxml import etree
 
 from beetools.mine.auto.dom.roles import BRAND, FRAME, own_roles
 
@@ -19,8 +17,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 # A menu of options is one line to a reader, however long it is.
-_UNREAD: tuple[Any, ...] = ("script", "style", "title", "noscript", "template", "option", "textarea")
-_UNREAD += (etree.Comment, etree.PI, etree.Entity)
+_UNREAD = ("script", "style", "title", "noscript", "template", "option", "textarea")
 _INDEXED = (
     *_UNREAD,
     "meta",
@@ -38,6 +35,7 @@ _INDEXED = (
     "nav",
     "footer",
 )
+_LONGEST_RUN = 100_000  # characters
 _LARGEST_CARD = 160  # elements
 _AROUND_BUTTON = 40  # runs
 _NOT_A_PAGE = re.compile(r"(?i)^(?:#|javascript:|mailto:|tel:|$)|\.(?:jpe?g|png|webp|gif|avif|pdf)(?:$|\?)")
@@ -73,7 +71,7 @@ class Outline:
         for element in root.iter(*_INDEXED):  # each search of the tree costs as much as this one
             self._by_tag[element.tag].append(element)
         found = sorted(self._texts())
-        texts = map(" ".join, map(str.split, map(itemgetter(2), found)))
+        texts = [" ".join(entry[2][:_LONGEST_RUN].split()) for entry in found]
         self.runs = list(map(_new_run, zip(texts, map(itemgetter(3), found), strict=True)))
         self._run_positions = [entry[0] for entry in found]
         self._own: dict[_Element, int] = {}
@@ -87,7 +85,7 @@ class Outline:
         unread = {element for tag in _UNREAD for element in self._by_tag[tag]}
         first = -len(self.elements)
         for n, element in enumerate(self.elements):
-            if element not in unread and (text := element.text) and not text.isspace():
+            if (text := element.text) and element not in unread and not text.isspace():
                 yield n, first, text, element
             if (tail := element.tail) and not tail.isspace() and (parent := element.getparent()) is not None:
                 yield self.end(element) - 1, -n, tail, parent

@@ -112,10 +112,7 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 def own_roles(element: _Element, class_roles: Mapping[str, int] | None = None) -> int:
     """`class_roles` gives the roles of whole class attributes, in place of what their words suggest."""
     tag = element.tag
-    is_shown = (tag == "footer" and _ends_an_article(element)) or (
-        tag == "template" and element.get("shadowrootmode")
-    )
-    roles = 0 if is_shown else _BY_TAG.get(tag, 0)
+    roles = 0 if tag == "footer" and _ends_an_article(element) else _BY_TAG.get(tag, 0)
     for name, value in element.items():
         if name == "class" or name == "id" or name.startswith(_FOR_TESTS):
             if class_roles and name == "class" and value in class_roles:

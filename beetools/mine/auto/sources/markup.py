@@ -10,10 +10,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from lxml import etree
-
 from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.roles import FORMER, OTHERS
+from beetools.parse.html.tree import having
 from beetools.parse.text import visible_text
 from beetools.parse.values.js_literal import lenient_json
 from beetools.parse.values.price_markup import price_text
@@ -42,7 +41,6 @@ ENUMERATED = frozenset(
 )
 _PRICES = frozenset({"price", "lowprice", "highprice"})
 _ATTRIBUTES = {"microdata": ("itemprop", "itemtype"), "RDFa": ("property", "typeof")}
-_EVERY = {name: etree.XPath(f"/descendant::*/@{name}") for pair in _ATTRIBUTES.values() for name in pair}
 # Under these keys a bare string may be the id of a node.
 _REFERRING = frozenset(
     {
@@ -140,11 +138,11 @@ def inline_things(outline: Outline, syntax: str) -> list[Thing]:
     """The top-level things in "microdata" or "RDFa". The last holds the properties that are in no thing."""
     property_attribute, type_attribute = _ATTRIBUTES[syntax]
     # OpenGraph tags have a "property" too, so only a type shows that a page has RDFa.
-    first, second = (type_attribute, property_attribute) if syntax == "RDFa" else _ATTRIBUTES[syntax]
-    if not (found := _EVERY[first](outline.root)):
+    if syntax == "RDFa" and not having(outline.root, type_attribute):
         return []
-    found += _EVERY[second](outline.root)
-    marked = sorted({attribute.getparent() for attribute in found}, key=outline.position.__getitem__)
+    marked = having(outline.root, property_attribute, type_attribute)
+    if not marked:
+        return []
     things: list[Thing] = []
     loose: Thing = {"@type": "loose"}
     scopes: list[tuple[int, Thing]] = []
@@ -169,8 +167,8 @@ def inline_things(outline: Outline, syntax: str) -> list[Thing]:
 def values_of(thing: Thing, key: str, outline: Outline) -> Iterator[Any]:
     """A property's values. Elements are read only now, as most are never asked for."""
     for value in listed(thing.get(key))[: MOST_OFFERS if key == "offers" else _MOST_VALUES]:
-        element = value.get("@element") if isinstance(value, dict) else value
-        if not etree.iselement(element):
+        element: Any = value.get("@element") if isinstance(value, dict) else value
+        if not hasattr(element, "tag"):
             yield value
         elif (key not in ("offers", "description") and _is_runaway(element, outline)) or (
             key in ("offers", "price", "sku", "name") and _is_of_another_product(element, thing, outline)

@@ -20,7 +20,7 @@ def platform_that_disowns(document: Document) -> str | None:
 
     A page's signature is its URL and its body's id and classes: "https://… #id .one .two ".
     """
-    body = next(document.page.doc.iterchildren("body"), document.page.doc)
+    body = next(document.page.quick_doc.iterchildren("body"), document.page.quick_doc)
     classes = "".join(f".{name} " for name in (body.get("class") or "")[:2000].split())
     signature = f"{document.page.url} #{body.get('id') or ''} {classes}"
     return next((p.name for p in PLATFORMS if p.other_pages and re.search(p.other_pages, signature)), None)
