@@ -33,6 +33,7 @@ def load_plugins(rules: Rules, debug: bool = False) -> None:
 
 def warnings(rules: Rules) -> Iterator[str]:
     """With no seed, a crawl starts from bare URLs, which get every seeker and miner."""
+    yield from filter(None, [rules.advice])
     reached = _reached(rules)
     for kind, name in sorted(_all_jobs(rules) - reached):
         yield f'{kind}.{name}: no seed leads to it; add "{name}" to the {kind}s of a seed or a seeker\'s rule'
@@ -91,7 +92,7 @@ def contents(rules: Rules) -> Iterator[str]:
 def _parts(miner: Miner) -> list[str]:
     if miner.plugin:
         return [f"plug-in {miner.plugin.class_name}"]
-    return [*(["the automatic fields"] if miner.auto else []), *miner.fields]
+    return [*["the automatic fields"] * miner.auto, *["the fields of tiles"] * miner.tiles, *miner.fields]
 
 
 def bundled_list() -> list[str]:

@@ -4,6 +4,7 @@ import argparse
 import logging
 import os
 import re
+from collections import deque
 from collections.abc import Iterable
 
 from beetools.author import checking
@@ -32,7 +33,7 @@ def build_parser() -> Parser:
     listing.add_argument("name", nargs="?", metavar="NAME", help="print these bundled rules")
     listing.add_argument("--makefile", action="store_true", help="write crawl.mk, the recipe for many shops")
     add_page_arguments(add("suggest", _suggest, "draft a seed and seeker rules from the links of pages"))
-    learn = add("learn", _learn, "draft a miner from the values that the first page shows")
+    learn = add("learn", _learn, "draft a miner, or correct that of -r, from values on the first page")
     learn.add_argument(
         "words", nargs="+", metavar="FIELD=VALUE", help="a field, and its value on the first page"
     )
@@ -106,7 +107,13 @@ def _learn(args: argparse.Namespace) -> int:
     pages = PageInput(files, args.url)
     records = samples.with_bodies(pages, first_must_have_one=True)
     first = [samples.context_of(record) for record in samples.within_memory(records)]
-    Output().write_text(learn(values, first, map(samples.context_of, records)))
+    if args.has_rules_flag:
+        from beetools.author.learn.correcting import corrected
+
+        Output().write_text(corrected(load_rules(args.rules, args.set), values, first))
+        deque(records, 0)  # read all the same, so that their writer ends well
+    else:
+        Output().write_text(learn(values, first, map(samples.context_of, records)))
     return pages.status
 
 

@@ -140,6 +140,7 @@ def run(parser: Parser) -> NoReturn:
     """Parse argv, do the work and exit."""
     args = parser.parse_args()
     vars(args).update(_COMMON_DEFAULTS | vars(args))
+    args.has_rules_flag = bool(args.rules)
     args.rules = args.rules or os.environ.get("BEE_RULES") or None
     args.set = dict(args.set)
     _send_messages_to_stderr(parser.prog, args)

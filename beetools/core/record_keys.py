@@ -71,6 +71,7 @@ _KEYS: dict[Writer, dict[str, _Shape | None]] = {
         "seed_site": _TEXT,
         **dict.fromkeys(("sitemap_of", "optional", "lang")),
         **dict.fromkeys(("platform_list", "entry", "part", "pager")),
+        "tile": _OBJECT,
     },
     "lease": {
         "lease": _TEXT,

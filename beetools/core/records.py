@@ -191,3 +191,9 @@ def has_own_product(page: Record) -> bool:
     """Is it a product's own page, and neither a listing nor a page without products?"""
     is_listing = any(entry.get("listing") for entry in (page.get("mined") or {}).values())
     return bool(page.get("products")) and not is_listing
+
+
+def unrepeated_products(page: Record) -> list[Record]:
+    """The page's products, without those that the pass has from another of their URLs."""
+    products, repeats = page.get("products") or (), page.get("repeats") or ()
+    return [each for each in products if each.get("_key") not in repeats]

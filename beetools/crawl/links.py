@@ -32,6 +32,7 @@ class LinkRow:
     kind: str
     listing: str = ""  # the chain of pages, or the sitemap, that the source is part of
     entry: str | None = None  # empty once it is known to be older than a change of the product
+    tile: str | None = None  # the values that a tile shows, as JSON
     lost_pass: int = 0  # in which its page was found not to have it
     seen_pass: int = 0  # this and the rest are kept up for links with an entry only
     changed_pass: int | None = None  # None while there is no earlier entry to compare with
@@ -50,6 +51,7 @@ def link_rows(page: Record, links: list[Record], site: str, listing: str = "") -
         row = LinkRow(request_of(link), own_slot, site, source, _kind_of(link, page), listing)
         if listing and (entry := link.get("entry") or link.get("lastmod")):
             row.entry, row.slot = str(entry), f"{listing} {link.get('part', '')}"
+            row.tile = json_text.to_text(link["tile"]) if isinstance(link.get("tile"), dict) else None
         rows.append(row)
     return [row for row in rows if row.target != source]
 

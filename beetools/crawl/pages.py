@@ -41,6 +41,8 @@ class PageRow:
     failures: int = 0  # passes in a row in which it failed or was unclear
     links: int | None = None  # how many it had when it was last clear; None without seekers
     content: str | None = None
+    tiles: int = 0  # in its main list
+    total: int = 0  # the products that it says its whole listing has
     read_pass: int = 0  # the latest in which it was clear or missing
     look: int = 0  # that reading, as `look_in` numbers it
     role: str | None = None

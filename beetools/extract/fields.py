@@ -5,13 +5,17 @@ from __future__ import annotations
 import copy
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
+
+from lxml.etree import _Element
 
 from beetools.extract.sources import data_in, find, items_of, matches
 from beetools.extract.value_types import as_text
 from beetools.extract.values import value_of
 from beetools.parse.page import Page
+from beetools.parse.values.price_markup import is_struck
 from beetools.rules.model import PLACEHOLDER, Field, Fields, Reading
 from beetools.shop.fields import has_value
 
@@ -77,7 +81,10 @@ class Row:
 
     def value(self, reading: Reading, field: Field) -> Any:
         has_default = field.default is not None
-        values = (value_of(match, reading, self.page, has_default) for match in self.matches(reading))
+        found = self.matches(reading)
+        if reading.type == "price" and not reading.all:
+            found = _struck_last(found)
+        values = (value_of(match, reading, self.page, has_default) for match in found)
         present = (value for value in values if value is not None)
         return (list(present) or None) if reading.all else next(present, None)
 
@@ -107,6 +114,19 @@ def _itemised(found: Iterable[Any], reading: Reading) -> Iterable[Any]:
     if not (reading.all or reading.type or reading.regex or reading.map is not None):
         return found
     return _items(found)
+
+
+def _struck_last(found: Iterable[Any]) -> Iterator[Any]:
+    """Passes over struck-out matches, unless there are no others: a field may be meant to read the former
+    price.
+    """
+    struck = []
+    for match in found:
+        if isinstance(match, _Element) and any(map(is_struck, (match, *islice(match.iterancestors(), 3)))):
+            struck.append(match)
+        else:
+            yield match
+    yield from struck
 
 
 def _items(found: Iterable[Any]) -> Iterator[Any]:

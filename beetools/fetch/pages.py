@@ -9,6 +9,7 @@ from beetools.core.durations import timestamp
 from beetools.core.record_keys import PAGE_KEYS
 from beetools.core.records import Record
 from beetools.core.urls import without_credentials
+from beetools.fetch import platforms
 from beetools.fetch.body.buffer import BodyText
 from beetools.fetch.client import Client
 from beetools.fetch.context import DownloadHandler, FetchContext
@@ -96,6 +97,8 @@ class PageFetcher:
             page["encoding"] = text.encoding
         if response.incomplete:
             page["incomplete"] = response.incomplete
+        if currency := platforms.currency_of(response):
+            page["context"] = {**(page.get("context") or {}), "currency": currency}
         page["bytes"] = response.body.size
         return text
 

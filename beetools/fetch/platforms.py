@@ -38,3 +38,11 @@ def check_api_reply(request: Request, response: Response) -> None:
     for platform in _platforms_for(request.url) if response.is_success else ():
         if fault := platform.api_fault(request.url, response.headers):
             raise FetchError("blocked", fault, retryable=False)
+
+
+def currency_of(response: Response) -> str | None:
+    """The currency of an API's prices, where only its headers tell."""
+    found = (
+        platform.api_currency(response.url, response.headers) for platform in _platforms_for(response.url)
+    )
+    return next(filter(None, found), None)

@@ -107,6 +107,8 @@ def _seed(args: argparse.Namespace) -> int:
     if args.quick and (args.force or args.only):
         raise UsageError("--quick goes by a shop's indexes, so it goes with no --force or --only")
     rules, lists, only = load_rules(args.rules, args.set), args.only or args.lists or [], bool(args.only)
+    if rules.advice:
+        log.warning("%s: %s", rules.name, rules.advice)
     seeds = Seeds(rules, args.seekers or [], args.miners or [], only)
     for url in args.urls:
         seeds.add_argument(url)

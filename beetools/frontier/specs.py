@@ -13,7 +13,7 @@ Identity = tuple[str, str]
 
 _COLUMNS = {"url", "hop", "priority", "once", "lastmod"}
 _SHOWN_BY_LIST = {"state", "visited_at", "due_at", "last_error"}
-_NOT_IN_SPEC = PAGE_KEYS | keys_of("lease") | _COLUMNS | _SHOWN_BY_LIST | {"entry", "part", "pager"}
+_NOT_IN_SPEC = PAGE_KEYS | keys_of("lease") | _COLUMNS | _SHOWN_BY_LIST | {"entry", "tile", "part", "pager"}
 
 
 def queueable(record: Record) -> Record:

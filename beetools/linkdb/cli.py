@@ -213,13 +213,17 @@ def _check(args: argparse.Namespace) -> int:
         closing.catch_up(db)
         for site in checking.accept(db) if args.accept else ():
             log.info("%s: accepted as the new normal", site)
+        checking.review_open_sites(db)
         with db.snapshot():
             standing = checking.standing(db)
+            counts, doubts = checking.testimony(db, standing)
             advice = checking.advice(db, standing, args.rules) if standing.alarms else []
     if args.json:
         Output().write_all([{"sites": [site.as_record() for site in standing.sites]}])
     log.info("latest pass: %s", standing.summary)
-    for note in standing.notes:
+    for line in counts:
+        log.info("%s", line)
+    for note in (*doubts, *standing.notes):
         log.warning("%s", note)
     for line in (*standing.alarms, *advice):
         log.error("%s", line)

@@ -17,6 +17,10 @@ UNANNOUNCED, ANNOUNCED, GONE = "unannounced", "listed", "gone"
 REVISED, REMOVED = "revised", "removed"
 
 
+# What a product's tiles say of its price: they show it, they gave it, they show another, or there are none.
+CONFIRMED, MENDED, DOUBTED, UNLISTED = "confirmed", "mended", "doubted", "unlisted"
+# Stands for the miner of a product that only its tile shows, as its page gave none.
+PROMISED = "_tile"
 # After this many passes in a row, a page's trouble no longer counts as a passing one.
 PASSING_FAILURES = 3
 
@@ -51,6 +55,7 @@ class Sighting:
     data: str
     unjudged: str | None  # the page's site, until a trusted pass has judged this
     content_hash: str | None = None  # by which the same product is known under another address
+    other_prices: str | None = None  # further amounts on its page that could be the price
     lost_look: int = 0  # the look at its page since which it has been absent or had no price
     snapshot: int = 0  # where `data` is stored; 0 until it is
     id: int = 0
@@ -72,6 +77,8 @@ class CatalogueRow:
     emptied: str | None = None  # the last values of the fields that are null now
     seen_at: float | None = None
     version: str | None = None  # of the beetools that read it
+    witness: str | None = None  # what its tiles say of its price; None unless the automatic miner read that
+    doubt: str | None = None
     snapshot: int = 0
 
 

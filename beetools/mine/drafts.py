@@ -31,6 +31,7 @@ class Draft:
     row: Row | None = None
     key: str | None = None  # in place of its URL, for an item of a feed
     idle_parameters: Sequence[str] = ()  # those of its URL that are no part of its key
+    notes: Record = field(default_factory=dict)  # what the linkdb should know of how the values were read
 
 
 def declared_names(miner: Miner) -> list[str]:
@@ -47,6 +48,12 @@ def read_drafts(miner: Miner, page: Page, context: Record, is_watched: bool = Fa
     """`is_watched` says that the user asked for this very URL, and for no other page of its shop."""
     if miner.auto:
         return _automatic(miner, page, context, is_watched)
+    if miner.tiles:
+        from beetools.mine.tiles import tile_rows
+
+        return [
+            _of_tile(found, box, miner, page, context) for found, box in tile_rows(page, bool(miner.fields))
+        ]
     outer = {"url": page.url, **context}.get
     nodes = find(miner.each, page) if miner.each else [None]
     return [_draft(Row(miner.fields, page, outer, node)) for node in nodes]
@@ -102,19 +109,41 @@ def _automatic(miner: Miner, page: Page, context: Record, is_watched: bool) -> l
     if (draft := _corrected(found, miner, page, context)) is None:
         return []
     url, name, sku = (as_text(draft.values[key] or "") for key in ("url", "name", "sku"))
-    return [replace(draft, idle_parameters=idle_parameters(url or page.url, name, sku))]
+    is_own_price = "price" in miner.fields and "price" not in draft.stand_ins
+    is_own_stock = "availability" in miner.fields and "availability" not in draft.stand_ins
+    notes = {
+        "own_price": is_own_price,
+        "other_prices": not is_own_price and extraction.other_prices,
+        "stock_assumed": extraction.is_stock_assumed and not is_own_stock,
+    }
+    return [replace(draft, idle_parameters=idle_parameters(url or page.url, name, sku), notes=notes)]
+
+
+def _of_tile(found: Record, box: Any, miner: Miner, page: Page, context: Record) -> Draft:
+    from beetools.shop.urls.products import idle_parameters
+
+    draft = _over(found, Row(miner.fields, page, (context | found).get, box))
+    return replace(draft, idle_parameters=idle_parameters(found["url"], found["name"] or "", None))
 
 
 def _corrected(found: Record | None, miner: Miner, page: Page, context: Record) -> Draft | None:
     """What was found automatically, and over it the miner's own fields."""
     known = {name: value for name, value in (found or {}).items() if value is not None}
     row = Row(miner.fields, page, {"url": page.url, **context, **known}.get)
-    draft = _draft(row)
-    if found is None and not _vouches_for_a_product(row, draft):
+    if found is None and not _vouches_for_a_product(row, _draft(row)):
         return None
+    draft = _over(found or dict.fromkeys(STANDARD_FIELDS), row)
+    if "tax" not in miner.fields and draft.values["price"] != known.get("price"):
+        draft.values["tax"] = None  # it was said of another amount
+    return draft
+
+
+def _over(found: Record, row: Row) -> Draft:
+    """The row's values. Those that were found without rules stand in for any that it lacks."""
+    draft = _draft(row)
     unread = {name for name, value in draft.values.items() if value is None or name in row.defaulted}
-    filled_in = {name: known[name] for name in unread & known.keys()}
-    draft.values = (found or dict.fromkeys(STANDARD_FIELDS)) | draft.values | filled_in
+    filled_in = {name: found[name] for name in unread if found.get(name) is not None}
+    draft.values = found | draft.values | filled_in
     draft.missing = [name for name in draft.missing if name not in filled_in]
     draft.stand_ins |= filled_in.keys()
     return draft

@@ -60,6 +60,16 @@ def _miner(miner: Miner, result: MinerResult, origin: PageContext) -> Iterator[s
         for name, value in found.items():
             yield f"{name} = {_shown(value)}"
             yield f"  from {findings.sources[name]}" if name in findings.sources else "  not found"
+    elif miner.tiles:
+        yield (
+            "the tiles of the page's main list"
+            if result.products
+            else "it has no list of tiles with a link and a price"
+        )
+        yield from (
+            _shown({name: each[name] for name in ("name", "price")}) for each in result.products[:_MOST_ROWS]
+        )
+        return
     if page.is_table:
         yield "the reply is a table, read as a JSON list of rows by header name"
     outer = {"url": page.url, **origin.context, **found}.get

@@ -55,7 +55,7 @@ class Mining:
         debug: bool = False,
     ) -> None:
         self.rules = rules
-        self.miners = {AUTOMATIC: Miner(auto=True)} | rules.miners
+        self.miners = {AUTOMATIC: Miner(auto=True), "tiles": Miner(tiles=True)} | rules.miners
         for name in chosen:
             if name not in self.miners:
                 raise UsageError(f"--miner: {unknown('miner', name, self.miners)}")

@@ -28,6 +28,10 @@ class MinedEntry(TypedDict, total=False):
     listing: bool  # the page may have several products
     merge: bool
     auto: bool
+    tiles: bool
+    own_price: bool  # a field of the rules has read the price, in place of the automatic miner
+    other_prices: list[float]  # further amounts on the page that could be the price
+    stock_assumed: bool  # nothing on the page says that the product can be bought
     handed_down: list[str]  # fields that come from the task's context
     empty: bool  # the list of rows is there, with nothing in it
     unwritten: list[str]  # keys of the rows that were dropped
@@ -122,7 +126,7 @@ def _keys(drafts: list[Draft], rows: list[Record], miner: Miner, origin: PageCon
         draft.values | {"url": None if needs_link and not draft.values.get("url") else row["url"]}
         for draft, row in zip(drafts, rows, strict=True)
     ]
-    idle = [name for draft in drafts[:1] for name in draft.idle_parameters]
+    idle = {name for draft in drafts for name in draft.idle_parameters}
     return url_keys(own, origin.page.url, [*origin.strip_params, *idle])
 
 
@@ -153,9 +157,13 @@ def _statistics(drafts: list[Draft], miner: Miner, origin: PageContext) -> Mined
         for name, value in draft.values.items():
             filled[name] = filled.get(name, 0) + (has_value(value) and name not in draft.stand_ins)
     facts = {
-        "listing": bool(miner.each or (miner.plugin and drafts[1:]) or (drafts and drafts[0].key)),
+        "listing": bool(
+            miner.each or miner.tiles or (miner.plugin and drafts[1:]) or (drafts and drafts[0].key)
+        ),
         "merge": miner.merge,
         "auto": miner.auto,
+        "tiles": miner.tiles,
+        **(drafts[0].notes if drafts else {}),
         "handed_down": [
             name for name in origin.context if not (name == "url" or name in miner.fields or filled.get(name))
         ],

@@ -8,16 +8,21 @@ from beetools.rules.plugin_files import PLUGIN_KEYS, read_plugin
 from beetools.rules.setting import Readers, Setting, read_each
 from beetools.shop.fields import STANDARD_FIELDS
 
-_READERS: Readers = {"each": read_each_source, "merge": Setting.flag, "auto": Setting.flag}
+_READERS: Readers = {
+    "each": read_each_source,
+    "merge": Setting.flag,
+    "auto": Setting.flag,
+    "tiles": Setting.flag,
+}
 MINER_KEYS = ("fields", "key", "explode", "watch", *_READERS, *PLUGIN_KEYS)
 
 
 def read_miner(setting: Setting, context_names: Collection[str]) -> Miner:
     table = setting.table(MINER_KEYS)
     miner = Miner(**read_each(table, _READERS), plugin=read_plugin(table))
-    names = {"url", *context_names, *(STANDARD_FIELDS if miner.auto else ())}
+    names = {"url", *context_names, *(STANDARD_FIELDS if miner.auto or miner.tiles else ())}
     if "fields" in table:
-        miner.fields = read_fields(table["fields"], names, in_row=bool(miner.each))
+        miner.fields = read_fields(table["fields"], names, in_row=bool(miner.each or miner.tiles))
     _check_combination(setting, miner)
     if "explode" in table:
         miner.explode = _field_name(table["explode"], miner, _nested_fields(miner))
@@ -35,7 +40,11 @@ def _check_combination(setting: Setting, miner: Miner) -> None:
     if miner.auto and (miner.each or miner.plugin):
         other = "each" if miner.each else "class_name"
         setting.refuse(f'"auto" reads the one main product of a page, so it does not go with "{other}"')
-    if not (miner.fields or miner.auto or miner.plugin):
+    if miner.tiles and (miner.auto or miner.each or miner.plugin or "explode" in setting.value):
+        setting.refuse(
+            '"tiles" finds its own rows, so it does not go with "auto", "each", "explode" or "class_name"'
+        )
+    if not (miner.fields or miner.auto or miner.tiles or miner.plugin):
         setting.refuse('has nothing to read; add "fields", auto = true or "class_name"')
 
 

@@ -111,6 +111,7 @@ class Miner:
     merge: bool = False
     watch: list[str] | None = None
     auto: bool = False
+    tiles: bool = False
     plugin: Plugin | None = None
 
 
@@ -162,6 +163,16 @@ class Rules:
     fetchers: dict[str, Fetcher] = field(default_factory=lambda: {DEFAULT_FETCHER: Fetcher()})
     seekers: dict[str, Seeker] = field(default_factory=dict)
     miners: dict[str, Miner] = field(default_factory=dict)
+
+    @property
+    def advice(self) -> str | None:
+        """What to add to a file that has seeds, and nothing to do with their pages."""
+        is_idle = any("url" in seed for seed in self.seeds) and not (self.seekers or self.miners)
+        return (
+            'it has no seeker and no miner; to harvest the shop, add extends = "auto" at its top'
+            if is_idle
+            else None
+        )
 
     def scope(self) -> Scope:
         logins = [fetcher.login.url for fetcher in self.fetchers.values() if fetcher.login]

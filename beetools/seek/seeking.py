@@ -63,6 +63,7 @@ class Seeking:
             for name, seeker in rules.seekers.items()
         }
         self._automatic = {name for name, each in rules.seekers.items() if any(r.auto for r in each.rules)}
+        self._has_automatic_miner = any(miner.auto for miner in rules.miners.values())
         self._plugins: dict[str, PluginHost] = {}
         for name in chosen or rules.seekers:
             if plugin := rules.seekers[name].plugin:
@@ -104,16 +105,23 @@ class Seeking:
 
     def _read_signs(self, outcome: SeekResult, names: list[str]) -> None:
         sources, tasks = outcome.sources, outcome.tasks
-        anchors = reading.mark_listing(sources, tasks) if tasks else {}
+        reads_tiles = any(self._rules.miners[name].tiles for name in self._miners_of(sources.record))
+        listing = reading.mark_listing(sources, tasks, self._has_automatic_miner and not reads_tiles)
+        if reads_tiles:
+            outcome.tasks = reading.without_products(sources, tasks, listing.tiles)
         if not (automatic := [name for name in names if name in self._automatic]):
             return
-        outcome.signs = reading.read_signs(sources, tasks, anchors)
+        outcome.signs = reading.read_signs(sources, tasks, listing)
         outcome.needs_no_miner = sources.defaults.kind == "sitemap"
-        tasks += reading.list_pages(sources, automatic)
+        tasks += [] if reads_tiles else reading.list_pages(sources, automatic)
         if url := reading.own_version(sources):
             outcome.needs_no_miner = True
             own = {**sources.inherited, **{kind: sources.record.get(kind) for kind in JOBS}}
             outcome.tasks = [{"url": url, **own}] if sources.is_on_site(url) else []
+
+    def _miners_of(self, record: Record) -> list[str]:
+        named = jobs_of(record, "miners")
+        return [name for name in self._rules.miners if named is None or name in named]
 
     def _every_link(self, sources: LinkSources) -> list[Record]:
         is_in_crawl = self._annotating and sources.record.get("lease")

@@ -71,7 +71,7 @@ def claim_with_offers(source: str, values: dict[str, Any], offers: list[OfferVal
     chosen = min(priced, key=lambda o: (o.get("availability") == OUT_OF_STOCK, o["price"]), default={})
     stocks = {offer.get("availability") for offer in rivals}
     derived = {
-        **{key: chosen.get(key) for key in PRICE_TERMS},
+        **{key: chosen.get(key) for key in (*PRICE_TERMS, "condition")},
         "availability": next((stock for stock in (IN_STOCK, OUT_OF_STOCK) if stock in stocks), None),
         "sku": next(filter(None, (offer.get("sku") for offer in rivals)), None),
         "gtin": rivals[0].get("gtin") if len(rivals) == 1 else None,

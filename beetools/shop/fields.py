@@ -13,8 +13,8 @@ DEEPEST_VALUE = 100  # levels of lists and objects; jq reads 256, and a product 
 _LONGEST_NAME = 200
 FORMER_PRICES = ("regular_price",)  # they come and go with a sale
 PRICE_FIELDS = ("price", *FORMER_PRICES)
-PRICE_TERMS = (*PRICE_FIELDS, "currency")  # they are read together, and mean nothing apart
-OFFER_FIELDS = (*PRICE_TERMS, "availability")
+PRICE_TERMS = (*PRICE_FIELDS, "currency", "tax")  # they are read together, and mean nothing apart
+OFFER_FIELDS = (*PRICE_TERMS, "condition", "availability")
 # What the automatic miner reads.
 STANDARD_FIELDS = (
     *("url", "name", *OFFER_FIELDS, "sku", "gtin", "mpn", "brand"),

@@ -11,6 +11,7 @@ from beetools.shop.variants import variant_ids, variant_name, variant_records
 
 TAXES = ("included", "excluded")
 CONDITIONS = ("new", "used", "refurbished")
+_TAX_RATES = (5, 5.5, 7, 7.7, 8, 8.1, 9, 10, 12, 13, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 25.5, 27)
 
 Rates = Mapping[str, float]  # each currency's worth in one and the same other
 
@@ -59,6 +60,14 @@ def currency_of(product: Record) -> str:
     return text_of(product.get("currency"))[:12]
 
 
+def condition_in(text: str | None) -> str | None:
+    """Reads a declared condition: schema.org's, a feed's, or a shop's own words."""
+    from beetools.shop.shown.captions import says
+
+    text = (text or "")[:100].lower().rpartition("/")[2].replace("condition", " ").replace("damaged", "used")
+    return next((each for each in reversed(CONDITIONS) if says(each, text)), None)
+
+
 def offer_of(product: Record) -> Offer:
     """The product's own offer. One that `explode` made of a variant names that in the field `variant`."""
     tax, condition = product.get("tax"), product.get("condition")
@@ -91,3 +100,13 @@ def _price_and_stock(values: Record) -> Record:
         "price": price if type(price) is float else read_decimal(price),
         "in_stock": read_stock(values.get(fields.stock)),
     }
+
+
+def same(one: float, other: float) -> bool:
+    return abs(one - other) < 0.00501
+
+
+def is_taxed(net: float, gross: float) -> bool:
+    """Is the second amount the first with a usual rate of tax? Amounts without cents were rounded."""
+    tolerance = 1 if net == int(net) > 200 and gross == int(gross) else 0.011
+    return any(abs(net * (1 + rate / 100) - gross) < tolerance for rate in _TAX_RATES)

@@ -29,7 +29,16 @@ _MOST_OBJECTS = 8
 # Keys in lower case without underscores, the most telling first.
 _NAME = ("name", "title", "productname", "itemname", "displayname", "producttitle")
 _REDUCED = ("saleprice", "finalprice", "currentprice", "specialprice", "sellingprice", "displayprice")
-_PRICE = (*_REDUCED, "priceamount", "price", "productprice", "prices", "pricerange", "unitprice")
+_PRICE = (
+    *_REDUCED,
+    "pricewithtax",
+    "priceamount",
+    "price",
+    "productprice",
+    "prices",
+    "pricerange",
+    "unitprice",
+)
 _FORMER = (
     "compareatprice",
     "regularprice",

@@ -31,6 +31,7 @@ from lxml import etree
 from beetools.mine.auto import find_product
 from beetools.parse.page import Page
 
+SEED = 2  # of the choice of shops to set aside
 SCORED = ("price", "sku", "availability")
 JUDGED = (*SCORED, "name", "regular_price", "currency", "brand", "has_variants")
 SIGNALS = {
@@ -55,7 +56,7 @@ class Case:
 
     @property
     def is_set_aside(self):
-        digest = int(hashlib.sha256(self.shop.encode()).hexdigest(), 16)
+        digest = int(hashlib.sha256(f"{SEED} {self.shop}".encode()).hexdigest(), 16)
         return digest % 3 == 0 and not self.shop.endswith(".example")
 
     def page(self):
@@ -142,7 +143,7 @@ def print_misses(results):
 def seconds(case):
     """The CPU time of parsing a page, and of mining it once it is parsed."""
     page, start = case.page(), time.process_time()
-    assert page.doc is not None
+    assert page.quick_doc is not None
     parsed = time.process_time()
     find_product(page)
     return parsed - start, time.process_time() - parsed

@@ -23,7 +23,7 @@ def small_shop(shop, request):
 def test_products_that_could_not_be_checked_are_counted_and_keep_their_date(sim, shop):
     sim.crawl()
     assert sim.site | {"site": ""} == dict(  # noqa: C408
-        site="", trusted=True, complete=True, products=22, unchecked=0, reasons=[]
+        site="", trusted=True, complete=True, products=22, unchecked=0, confirmed=0, doubted=0, reasons=[]
     )
     trouble_at(shop, ["/p/1", "/p/2", "/p/3"], "forbidden")
     shop.items[4].price = 1.0

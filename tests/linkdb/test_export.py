@@ -71,7 +71,7 @@ def test_csv_has_every_field_in_the_miners_order_and_a_mark_for_excel(sh):
         sh, {"name": 'Café, "grande"\n女鞋', "brand": None}, {"name": "Jug", "price": 12.9, "brand": "Tin"}
     )
     out = sh("bee-linkdb products --csv c.db").out
-    assert out.startswith("\ufeffurl,name,price,brand,_site,_key,_miner\r\n")
+    assert out.startswith("\ufeffurl,name,price,brand,_site,_key,_miner,_doubt\r\n")
     assert [row[1:4] for row in parsed(out)[1:]] == [['Café, "grande"\n女鞋', "", ""], ["Jug", "12.9", "Tin"]]
 
 
@@ -164,7 +164,7 @@ def test_xlsx_keeps_codes_as_text_and_numbers_as_numbers(sh):
     assert {name: columns[name][0].value for name in product} == product | {"id": "1234567890123456"}
     assert (columns["sku"][0].number_format, columns["gtin"][0].number_format) == ("@", "0")
     sheet = openpyxl.load_workbook(sh.folder / "p.xlsx").active
-    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:L2")
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:M2")
 
 
 def test_xlsx_holds_any_text_as_it_is(tmp_path):

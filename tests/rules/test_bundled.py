@@ -38,7 +38,15 @@ def catalogue(sh):
 
 
 def test_each_file_says_on_its_first_line_what_it_is_for():
-    assert set(bundled_rules()) == {"auto", "books-toscrape", "search", "shopify", "site", "woocommerce"}
+    assert set(bundled_rules()) == {
+        "auto",
+        "books-toscrape",
+        "listings",
+        "search",
+        "shopify",
+        "site",
+        "woocommerce",
+    }
     for path in bundled_rules().values():
         first_line = path.read_text("utf-8").partition("\n")[0]
         assert first_line.startswith("# ") and 30 < len(first_line) <= 110

@@ -63,8 +63,31 @@ def learn(
     )
     samples = [sample_of(context, choices) for context in chain([example], others, rest)]
     _report(choices, samples[1:], "rows" if each else "pages")
+    _advise(choices, each)
     warn_of_former_prices(choices, samples)
     return "".join(f"{line}\n" for line in _lines(choices, each, samples))
+
+
+def learn_fields(
+    values: Sequence[tuple[str, str]], pages: list[FieldContext], each: Source | None
+) -> dict[str, Any]:
+    """Each field as a rules file spells it, for a miner that is there already and has these rows."""
+    texts = {name: [text for other, text in values if other == name] for name, _ in values}
+    own, example = own_texts(text for _, text in values), pages[0]
+    if each:
+        targets = [typed_in(name, typed) for name, typed in texts.items()]
+        fitting = (
+            row
+            for row in islice(example.rows(each), _MOST_ROWS)
+            if all(any(candidates(row, _as_mined(one, row)) for one in meanings) for meanings in targets)
+        )
+        if (row := next(fitting, None)) is None:
+            raise UsageError("no one row of the first page has all these values; give those of one product")
+        example = row
+    others = list(islice(_others(pages, each, example), _MOST_ROWS))
+    choices = choose_all(_on_the_page(texts, example, own), example, others)
+    _report(choices, [sample_of(context, choices) for context in others], "rows" if each else "pages")
+    return {choice.target.name: _field(choice, False) for choice in choices}
 
 
 def _others(
@@ -139,9 +162,12 @@ def _report(choices: list[FieldChoice], others: list[Sample], kind: str) -> None
             )
         elif choice.cost >= FRAGILE and not others:
             log.warning("%s: its selector may fit this page only; give more pages, to have it checked", name)
+
+
+def _advise(choices: list[FieldChoice], each: Source | None) -> None:
     if any(choice.target.name == "url" for choice in choices):
         log.info("if this follows the draft of suggest, remove [miner.%s.fields.url] from that", MINER)
-    if kind == "rows":
+    if each:
         log.info(
             'the page is a listing, so the miner has "each"; give it to the seed and the listings\' rules'
         )

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from beetools.author.repair.toml_editing import Path, put_in_toml
+from beetools.author.repair.toml_editing import Path, add_in_toml, put_in_toml
 from beetools.author.toml_text import toml_value
 from beetools.core.errors import BeeError
 from beetools.core.saved_text import decode_saved, read_saved_bytes
@@ -54,6 +54,32 @@ class RulesFile:
                 f"cannot change {'.'.join(map(str, path))} in this layout; set it to {toml_value(value)}"
             )
         self._text, self._data = text, target
+
+    def put_field(self, miner: str, name: str, value: Any) -> None:
+        """Sets a miner's field, which the file may have, inherit or lack."""
+        path: Path = ("miner", miner, "fields", name)
+        with contextlib.suppress(KeyError, StopIteration):
+            # A table would be merged with the inherited one, and a list replaces it.
+            value = (
+                [value]
+                if self.is_inherited(path) and self.value_at(path) and isinstance(value, dict)
+                else value
+            )
+        there: Any = self._data
+        known = 0
+        while known < len(path) and path[known] in there:
+            there, known = there[path[known]], known + 1
+        if known == len(path):
+            return self.put(path, value)
+        for key in reversed(path[known + 1 :]):
+            value = {key: value}
+        if self._text.lstrip().startswith("{"):
+            there[path[known]] = value
+            self._text = json.dumps(self._data, ensure_ascii=False, indent=2) + "\n"
+        else:
+            self._text = add_in_toml(self._text, path[: known + 1], value)
+            self._data = parse(self._text)
+        return None
 
 
 def _as_written(data: Any, path: Path) -> Path:

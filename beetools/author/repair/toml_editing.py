@@ -22,6 +22,7 @@ from beetools.author.toml_text import toml_key, toml_value
 
 Path = tuple[str | int, ...]
 
+_DEPTH_OF_A_FIELD = 4  # miner.NAME.fields.FIELD
 _KEY = r"""(?:[\w \t.-]|"(?:\\.|[^"\\])*"|'[^']*')+"""
 _HEADER = re.compile(rf"[ \t]*(\[\[?)({_KEY})\]\]?")
 _ASSIGNMENT = re.compile(rf"({_KEY})=")
@@ -70,6 +71,31 @@ def put_in_toml(text: str, path: Path, value: Any) -> str:
     for at, line in zip(parts, _rewritten(list(parts.values()), path, value), strict=True):
         lines[at] = line
     return "".join(lines)
+
+
+def add_in_toml(text: str, path: Path, value: Any) -> str:
+    """Adds a value that the text lacks: after its last sibling, or else under a new header."""
+    text = text if text.endswith("\n") else f"{text}\n"
+    statements, parent = list(_statements(text)), path[:-1]
+    lines = [each.head + each.rest for each in statements]
+    for at, each in reversed(list(enumerate(statements))):
+        table = each.path if each.table is None else each.table
+        if (
+            each.table is not None and parent[: len(each.path)] == each.path
+        ):  # an inline table holds the parent
+            there: Any = tomllib.loads(text)
+            for key in parent:
+                there = there[key]
+            return put_in_toml(text, parent, there | {path[-1]: value})
+        if parent and each.path[: len(parent)] == parent and len(table) <= len(parent):
+            name = ".".join(toml_key(str(key)) for key in path[len(table) :])
+            lines.insert(at + 1, f"{name} = {toml_value(value)}\n")
+            return "".join(lines)
+    while len(path) < _DEPTH_OF_A_FIELD:
+        ((key, value),) = value.items()
+        path += (key,)
+    header = ".".join(toml_key(str(key)) for key in path[:-1])
+    return f"{text}\n[{header}]\n{toml_key(str(path[-1]))} = {toml_value(value)}\n"
 
 
 def _statements(text: str) -> Iterator[_Statement]:

@@ -11,11 +11,10 @@ from beetools.author.search.context import FieldContext
 from beetools.author.search.locations import Location, LocationKind
 from beetools.author.search.targets import FORMER_WORDS, Target, is_number, words_in
 from beetools.mine.auto.document import Document
-from beetools.mine.auto.dom import roles
-from beetools.mine.auto.sources.platforms import CLASS_ROLES
 from beetools.mine.drafts import findings_on
 from beetools.parse.values.currencies import has_amount
 from beetools.rules.model import Reading
+from beetools.shop.shown import roles
 
 _BY_KIND = {
     LocationKind.TEXT: 0,
@@ -72,7 +71,7 @@ def is_in_a_card(element: _Element | None, context: FieldContext) -> bool:
     page = context.page
     if findings_on(page).fields is None:
         return False
-    outline = page.remember("outline", lambda: Document(page, CLASS_ROLES, page.doc).outline)
+    outline = page.remember("outline", lambda: Document(page, page.doc).outline)
     return element in outline.position and outline.in_card(element)
 
 

@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 
 from lxml.etree import _Element
 
-from beetools.mine.auto.dom import roles
 from beetools.parse.page import Page
 from beetools.rules.bundled import bundled_rules
 from beetools.rules.load import load_rules
 from beetools.rules.model import SeekerRule
 from beetools.shop.anchors import Anchors
 from beetools.shop.pagers import pager_links
-from beetools.shop.tiles import Tiles
+from beetools.shop.shown import roles
+from beetools.shop.shown.tiles import Tiles
 from beetools.shop.urls.pagers import is_paged
 from beetools.shop.urls.products import is_home
 

@@ -36,6 +36,10 @@ def third_format(make: SchemaBuilder) -> None:
     _links(make)
     _knowledge(make)
     _kinds(make, renumbered)
+    make.add_columns("page_links", columns_of(text="tile"))
+    make.add_columns("pages", columns_of(whole="tiles total"))
+    make.add_columns("sightings", columns_of(text="other_prices"))
+    make.add_columns("catalogue", columns_of(text="witness doubt"))
     make_views(make)
     for table in ("rounds", "carried_sites", "site_facts", "held_links", "index_entries"):
         make.run(f"DROP TABLE {table}")

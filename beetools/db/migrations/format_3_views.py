@@ -4,6 +4,15 @@ from beetools.db.migrations.builder import SchemaBuilder
 
 
 def make_views(make: SchemaBuilder) -> None:
+    members = ", ".join(f"{make.member('data', name)} AS {name}" for name in ("url", "name", "price"))
+    moments = ", ".join(
+        f"{make.moment(name)} AS {name}" for name in ("first_seen_at", "changed_at", "seen_at")
+    )
+    make.view(
+        "products",
+        f"SELECT site, key, {members}, data AS product, {moments}, doubt"
+        " FROM catalogue JOIN snapshots ON snapshots.id = snapshot WHERE state <> 'gone'",
+    )
     outcome = (
         f"number AS pass, {make.moment('pass_sites.started_at')} AS started_at,"
         f" {make.moment('judged_at')} AS at,"

@@ -4,14 +4,14 @@ import logging
 
 from beetools.core.errors import BadRecord
 from beetools.core.record_keys import check_task
-from beetools.core.records import Record
+from beetools.core.records import Record, unrepeated_products
 from beetools.crawl.passes import current_passes, latest_pass
 from beetools.crawl.tasks import TASKS, has_open_tasks
 from beetools.db.database import Database
 from beetools.frontier.leases import leased_ids
 from beetools.frontier.passes import in_a_pass
 from beetools.frontier.push import redirects
-from beetools.frontier.push.settling import Settlement, Settling, settles, unrepeated_products
+from beetools.frontier.push.settling import Settlement, Settling, settles
 from beetools.frontier.queue import Queue
 from beetools.frontier.specs import queueable
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from beetools.core import json_text
 from beetools.core.errors import BadRecord
-from beetools.core.records import Record, is_page, page_url
+from beetools.core.records import Record, is_page, page_url, unrepeated_products
 from beetools.core.urls import LONGEST_URL, host_of, site_of
 from beetools.crawl.tasks import DONE, Task, open_among
 from beetools.frontier.leases import leased_ids
@@ -40,12 +40,6 @@ class Settlement:
 
 def settles(record: Record) -> bool:
     return is_page(record) or bool(record.get("skip"))
-
-
-def unrepeated_products(page: Record) -> list[Record]:
-    """The page's products, without those that the pass has from another of their URLs."""
-    products, repeats = page.get("products") or (), page.get("repeats") or ()
-    return [each for each in products if each.get("_key") not in repeats]
 
 
 class Settling:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from beetools.core.records import Record, is_missing, page_url
+from beetools.core.records import Record, is_missing, page_url, unrepeated_products
 from beetools.crawl.links import move_links
 from beetools.crawl.tasks import DONE, FAILED, PENDING, SPARED, WAITING, Task, is_site_open
 from beetools.frontier.queue import Queue
@@ -120,8 +120,10 @@ class SiteCrawl:
         # A form that redirects to the login page has found nothing, whatever that page's sidebar shows.
         if page_url(page) == task.url or class_of(sample) != SATELLITE:
             is_find |= any(map(admission.is_product_like, unseen)) or self._entries.has_unlisted(tiles)
+        has_tiles = any(entry.get("tiles") for entry in (page.get("mined") or {}).values())
+        is_find |= has_tiles and bool(unrepeated_products(page))
         self._count(visit, is_find, plain, unseen)
-        if sample and not (is_find or task.gives_products):
+        if sample and not (is_find or (task.gives_products and not has_tiles)):
             self._end_sample(task, sample)
             admission.admit(unmet, waste.inherited, sample)
         else:

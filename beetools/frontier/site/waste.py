@@ -41,7 +41,9 @@ class WasteFinder:
         self._view = f"{VIEW} of a {'product' if product_url else 'listing'} by "
         links = page.get("links") or ()
         # A home page may lead to everything by one parameter.
-        self._is_door = not (page.get("hop") or product_url or any("entry" in link for link in links))
+        self._is_door = not (
+            page.get("hop") or page.get("products") or any("entry" in link for link in links)
+        )
         self._sample = sample
 
     def about(self, link: Record) -> Waste | None:

@@ -19,6 +19,7 @@ def by_product(streams: Iterable[Iterable[Row]]) -> Iterator[Iterator[Row]]:
 
 def all_products(databases: Sequence[Database]) -> Iterator[Record]:
     """By site and key. A product that several databases have comes once, as it was last seen."""
-    query = "SELECT site, key, seen_at, product FROM products ORDER BY site, key"
+    query = "SELECT site, key, seen_at, product, doubt FROM products ORDER BY site, key"
     for rows in by_product(db.stream(query) for db in databases):
-        yield json_text.loads(max(rows, key=lambda row: iso(row[2]) or "")[3])
+        *_, data, doubt = max(rows, key=lambda row: iso(row[2]) or "")
+        yield json_text.loads(data) | {"_doubt": doubt}

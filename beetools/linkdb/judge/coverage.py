@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from beetools.core import json_text
 from beetools.core.records import REFUSALS
-from beetools.crawl.links import PAGER, SITEMAP, TILE, pagers_to
+from beetools.crawl.links import PAGER, PAGERS, SITEMAP, TILE, pagers_to
 from beetools.crawl.pages import LINKS_ONLY, LISTING, MISSING, PAGES, PART, PRODUCT, READ, PageRow
 from beetools.crawl.passes import SITE_PASSES, left_out
 from beetools.crawl.tasks import tasks_of
@@ -15,6 +15,7 @@ from beetools.linkdb.rows import ABSENT, GONE, GUESSED_PATHS, PASSING_FAILURES, 
 from beetools.shop.urls.pagers import listing_of, moved_number
 
 _MOST_REASONS = 5
+_MISCOUNT = 1.1  # a listing may count products that it does not show
 _OF_THE_LISTINGS = " of the listings could not be read"
 
 
@@ -64,6 +65,8 @@ def coverage_of(db: Database, site: Site, ignored: Collection[str] = ()) -> Cove
         _note_gaps(db, site, pages, gaps, notes)
     for url, message in _holes_in_chains(db, site):
         gaps.add(_OF_THE_LISTINGS, url, message)
+    for url, message in _short_listings(db, site):
+        gaps.add(" with more products than could be reached", url, message)
     (site_pass,) = SITE_PASSES.select(db, "WHERE site = ? AND number = ?", site.name, site.pass_number)
     for chunk in chunks(left_out(db, site_pass)):
         unchecked.update(_unchecked_on(db, [url for url, _ in chunk], site))
@@ -160,6 +163,37 @@ def _holes_in_chains(db: Database, site: Site) -> Iterator[tuple[str, str]]:
         is_recent = is_shown and page.role == LISTING and task and task.failures < PASSING_FAILURES
         if is_recent or any(_comes_after(page.url, sources, url, referer) for url, referer in listings):
             yield page.url, str(page.message)
+
+
+def _short_listings(db: Database, site: Site) -> Iterator[tuple[str, str]]:
+    """Finds the listings that count more products than their pages show, as when a script loads the rest."""
+    counting = db.rows(
+        f"SELECT request, total FROM pages WHERE site = ? AND total > tiles AND content = '{READ}'"
+        f" AND pass_number = ? AND optional = 0 AND role <> '{PRODUCT}' ORDER BY hop, request",
+        *(site.name, site.pass_number),
+    )
+    if counting and _has_sitemap_of_products(db, site):
+        known = db.value(f"SELECT COUNT(*) FROM catalogue WHERE site = ? AND state <> '{GONE}'", site.name)
+        counting = [(request, total) for request, total in counting if total > known]
+    onward = f"SELECT target FROM page_links WHERE source IN ? AND kind IN {PAGERS} AND lost_pass = 0"
+    met: set[str] = set()
+    for request, total in counting:
+        if request in met:
+            continue
+        chain, fresh = {request}, {request}
+        while fresh:
+            near = {
+                each
+                for chunk in chunks(fresh)
+                for each in (*db.column(onward, chunk), *(link.source for link in pagers_to(db, chunk)))
+            }
+            fresh = near - chain
+            chain |= fresh
+        met |= chain
+        select = f"SELECT tiles FROM pages WHERE request IN ? AND content = '{READ}' AND failures = 0"
+        shown = [count for chunk in chunks(chain) for count in db.column(select, chunk)]
+        if len(shown) == len(chain) and total > _MISCOUNT * sum(shown):
+            yield request, f"it counts {total}, and its pages show {sum(shown)}"
 
 
 def _comes_after(hole: str, sources: list[str], url: str, referer: str | None) -> bool:

@@ -8,7 +8,7 @@ from beetools.core.records import Record
 from beetools.linkdb.judge import noise
 from beetools.linkdb.judge.evidence import Observation
 from beetools.linkdb.judge.variants import variant_changes, without_choice
-from beetools.linkdb.rows import CatalogueRow
+from beetools.linkdb.rows import PROMISED, CatalogueRow
 from beetools.parse.values.currencies import share_a_sign
 from beetools.shop.fields import OFFER_FIELDS, PRICE_TERMS, has_value, watched_values
 
@@ -48,7 +48,7 @@ def differences(
     if is_upgraded and is_currency_reread(before, after):
         reread["currency"] = after.get("currency")
         fields.pop("currency", None)
-    if is_upgraded and main.mined.get("auto"):
+    if (is_upgraded or old.miner == PROMISED) and main.mined.get("auto"):
         fields, variants = _price_and_stock(fields, variants)
     has_other_offer = any(before.get(name) != after.get(name) for name in OFFER_FIELDS)
     return Differences(fields, variants, is_upgraded or has_other_offer, reread)

@@ -10,7 +10,9 @@ from beetools.db.database import Database, chunks
 from beetools.linkdb.rows import (
     ANNOUNCED,
     CATALOGUE,
+    MENDED,
     PASSING_FAILURES,
+    PROMISED,
     SEEN,
     SIGHTINGS,
     CatalogueRow,
@@ -30,6 +32,7 @@ class Observation:
     sighting: Sighting
     page: PageRow
     is_abandoned: bool = False  # its page is retired, and another page was read later
+    is_mended: bool = False  # its price is a tile's
 
     @property
     def mined(self) -> Record:
@@ -119,6 +122,7 @@ def best_of(observations: list[Observation], row: CatalogueRow | None) -> Observ
         page = observation.page
         return (
             page.failures >= PASSING_FAILURES or observation.is_abandoned,
+            observation.sighting.miner == PROMISED,
             observation.is_listing,
             observation.sighting.miner != miner,
             page.is_retired and not observation.is_listing,
@@ -142,6 +146,7 @@ def row_from(
     since = old.first_seen_at if old else now
     row = CatalogueRow(one.site, one.key, state, data, one.miner, one.page, since, now, parts)
     row.seen_at, row.version = main.page.fetched_at, main.page.version
+    row.witness = MENDED if main.is_mended else None
     row.snapshot = one.snapshot if parts is None else old.snapshot if old and old.data == data else 0
     return row
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from beetools.core import json_text
 from beetools.crawl.pages import PART, READ
 from beetools.db.database import CHUNK, Database
-from beetools.linkdb.judge import absences
+from beetools.linkdb.judge import absences, tile_counts, witness
 from beetools.linkdb.judge.coverage import Coverage, coverage_of
 from beetools.linkdb.judge.evidence import catalogue_rows, evidence_of, reopen_successors
 from beetools.linkdb.judge.examining import Examination, examine, unpriced_note
@@ -66,7 +66,10 @@ def _prepare(db: Database, site: Site, coverage: Coverage) -> _Case:
     findings.looks = absences.close_listings(db, site, coverage.has_gaps)
     findings.waiting = follow_moves(db, site, findings.now)
     absences.drop_landings(db, site)
+    tile_counts.merge_twins(db, site, findings.now)
+    tile_counts.keep_promises(db, site)
     reopen_successors(db, site)
+    witness.reopen_unconfirmed(db, site.name)
     surveyed = survey(db, site)
     examination = examine(db, site, surveyed.currency_alarm)
     findings.counters, findings.usual_fields = surveyed.counters, examination.usual_fields
@@ -97,6 +100,7 @@ def _apply(db: Database, case: _Case) -> list[str]:
         keys = [verdict.row.key for verdict in verdicts if verdict.has_clash and verdict.row]
         clashes, clashing_key = clashes + len(keys), clashing_key or "".join(keys[:1])
     _note_seen(db, site)
+    witness.review(db, site.name)
     if not findings.suspects_losses:
         _take_as_baseline(db, site)
     absences.forget_spent_pages(db, site)
@@ -112,6 +116,7 @@ def _verdicts(db: Database, findings: SiteFindings) -> Iterator[list[Verdict]]:
         last_id = rows[-1][0]
         identities = dict.fromkeys(row[1:] for row in rows)
         all_evidence = evidence_of(db, identities | catalogue_rows(db, identities), {})
+        witness.mend(db, findings.site, all_evidence)
         yield [verdict_on(evidence, findings) for evidence in all_evidence]
 
 

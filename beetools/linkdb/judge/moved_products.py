@@ -12,6 +12,7 @@ from beetools.linkdb.rows import (
     ABSENT,
     ANNOUNCED,
     CATALOGUE,
+    PROMISED,
     SEEN,
     SIGHTINGS,
     UNANNOUNCED,
@@ -72,7 +73,7 @@ def follow_moves(db: Database, site: Site, now: float) -> set[str]:
     uses = Counter(key for pair in pairs for key in pair)
     for old_key, new_key in sorted(pairs):
         if uses[old_key] == uses[new_key] == 1:
-            _rename(db, site.name, new_key, old_key)
+            rename(db, site.name, new_key, old_key)
     return waiting
 
 
@@ -86,7 +87,8 @@ def _candidates(
             by_code[code].append(marks.key)
     in_its_place = db.pairs(
         "SELECT old.key, new.key FROM sightings AS old JOIN pages ON request = old.page"
-        " JOIN sightings AS new ON new.page = request AND new.miner = old.miner"
+        " JOIN sightings AS new ON new.page = request AND "
+        f" old.miner IN (new.miner, '{PROMISED}')"
         f" WHERE old.unjudged = ? AND old.state = '{ABSENT}' AND role = '{PRODUCT}' AND new.state = '{SEEN}'",
         site.name,
     )
@@ -107,7 +109,7 @@ def _candidates(
                 yield old, new, old.key in ended
 
 
-def _rename(db: Database, site: str, new_key: str, old_key: str) -> None:
+def rename(db: Database, site: str, new_key: str, old_key: str) -> None:
     """The newcomer's sightings become the old product's, and so will its later ones."""
     select = "WHERE key = ? AND site = ?"
     (old,), newcomer = (CATALOGUE.select(db, select, key, site) for key in (old_key, new_key))

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import dataclass, field
+from functools import partial
 
 from beetools.core import json_text
 from beetools.core.errors import BeeError
@@ -10,8 +11,9 @@ from beetools.crawl.pages import UNCLEAR
 from beetools.crawl.passes import latest_pass
 from beetools.crawl.tasks import has_open_tasks, open_sites
 from beetools.db.database import Database
-from beetools.linkdb.judge import judging
-from beetools.linkdb.rows import LAST_PASS, SITES
+from beetools.linkdb.judge import judging, witness
+from beetools.linkdb.query.confirmations import Confirmations, confirmations_of, doubts_of, summary_of
+from beetools.linkdb.rows import LAST_PASS, SITES, UNANNOUNCED
 
 _PAGES_TO_REPAIR_FROM = 4
 _STILL_OPEN = "its pass is still open"
@@ -29,6 +31,7 @@ class SiteStanding:
     unchecked: int = 0
     is_current: bool = False  # the latest pass has judged it
     is_open: bool = False
+    confirmations: Confirmations = field(default_factory=Confirmations)
 
     @property
     def is_complete(self) -> bool:
@@ -37,7 +40,12 @@ class SiteStanding:
     def as_record(self) -> Record:
         reasons = [*(alarm["message"] for alarm in self.alarms), *self.gaps, *[_STILL_OPEN] * self.is_open]
         facts = {"site": self.site, "trusted": not self.alarms, "complete": self.is_complete}
-        return facts | {"products": self.products, "unchecked": self.unchecked, "reasons": reasons}
+        facts |= {"products": self.products, "unchecked": self.unchecked}
+        return facts | {
+            "confirmed": self.confirmations.confirmed,
+            "doubted": self.confirmations.doubted,
+            "reasons": reasons,
+        }
 
 
 @dataclass
@@ -87,6 +95,23 @@ def standing(db: Database) -> Standing:
     return Standing(summary, sites)
 
 
+def testimony(db: Database, standing: Standing) -> tuple[list[str], list[str]]:
+    """What the listings say of the prices of the latest pass's sites: counts, and doubts."""
+    counts, doubts = [], list[str]()
+    for one in (one for one in standing.sites if (one.is_current or one.is_open) and not one.alarms):
+        if summary := summary_of(db, one.site, one.confirmations, one.is_open):
+            counts.append(f"{one.site}: {summary}")
+        doubts += (f"{one.site}: {doubt}" for doubt in doubts_of(db, one.site, one.confirmations))
+    return counts, doubts
+
+
+def review_open_sites(db: Database) -> None:
+    """Holds the new products of a pass that was cut short against the listings that it has read so far."""
+    for site in db.column("SELECT site FROM pass_sites WHERE is_open = 1"):
+        if db.exists(f"catalogue WHERE site = ? AND state = '{UNANNOUNCED}'", site):
+            db.transact(partial(witness.review, db, site, only_new=True), alone=True)
+
+
 def _sites(db: Database, latest: int) -> list[SiteStanding]:
     sites = {}
     for name, alarms, last_pass, is_open, reasons, notes, unchecked in db.rows(
@@ -103,7 +128,7 @@ def _sites(db: Database, latest: int) -> list[SiteStanding]:
         sites.setdefault(name, SiteStanding(name)).is_open = True
     for name, count in db.rows("SELECT site, COUNT(*) FROM catalogue WHERE state <> 'gone' GROUP BY site"):
         if name in sites:
-            sites[name].products = count
+            sites[name].products, sites[name].confirmations = count, confirmations_of(db, name)
     return [sites[name] for name in sorted(sites)]
 
 

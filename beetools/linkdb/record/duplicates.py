@@ -1,25 +1,35 @@
 """Gives a product the key that it already has under another address."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 from beetools.core import json_text
 from beetools.core.records import Record, page_url
 from beetools.core.urls import origin_of
-from beetools.db.database import Database
+from beetools.db.database import Database, chunks
 from beetools.linkdb.rows import SEEN, SIGHTINGS, Sighting, storable_key
 from beetools.shop.fields import own_values
 from beetools.shop.twins import are_twins
 from beetools.shop.urls.locales import locale_folder
+from beetools.shop.urls.products import may_be_one_product
 from beetools.shop.urls.shapes import segments_of
 
+_MOST_NAMESAKES = 50
 _DIGITS = re.compile(r"\d+")
 _DEPEND_ON_THE_WAY_THERE = ("breadcrumbs", "rating")
 _TELL_PRODUCTS_APART = ("sku", "gtin", "description", "images")
 
 
+def is_automatic(mined: Record) -> bool:
+    """Did a miner find its products without selectors, and so under whatever address a link had?"""
+    return bool(mined.get("auto") or mined.get("tiles"))
+
+
 def content_hash_of(product: Record, mined: Record) -> str | None:
     """A digest of all that a product is, wherever it is. None where too little is known to go by."""
+    if mined.get("tiles"):
+        return json_text.digest([product.get(name) for name in ("_site", "name", "price")])
     if not (mined.get("auto") and any(map(product.get, _TELL_PRODUCTS_APART))):
         return None
     values = own_values(product, mined)
@@ -71,6 +81,41 @@ def rename_duplicates(
             ):
                 renamed.append((product, key))
     _rename(db, [(product, key) for product, key in renamed if key != product.get("_key")])
+    _rename(db, _tiles_known_by_another_key(db, [page for _, page in pages]))
+
+
+def _tiles_known_by_another_key(db: Database, pages: list[Record]) -> list[tuple[Record, str]]:
+    """Pairs each new tile with the key that its product has from another listing."""
+    tiles = [
+        (product, content_hash_of(product, mined))
+        for page in pages
+        for product in page.get("products") or ()
+        if (mined := (page.get("mined") or {}).get(str(product.get("_miner")), {})).get("tiles")
+    ]
+    found, keys = [], defaultdict(list)
+    for chunk in chunks(tiles):
+        known = set(
+            db.column(
+                "SELECT key FROM sightings WHERE key IN ?", [str(each.get("_key")) for each, _ in chunk]
+            )
+        )
+        new = [(product, content_hash) for product, content_hash in chunk if product.get("_key") not in known]
+        select = (
+            f"SELECT DISTINCT content_hash, key FROM sightings WHERE content_hash IN ? AND state = '{SEEN}'"
+        )
+        for content_hash, key in db.rows(select, [content_hash for _, content_hash in new]) if new else ():
+            keys[content_hash].append(key)
+        for product, content_hash in new:
+            own, name = str(product.get("_key")), str(product.get("name"))
+            key = next(
+                (key for key in keys[content_hash][:_MOST_NAMESAKES] if may_be_one_product(own, key, name)),
+                None,
+            )
+            if key is None:
+                keys[content_hash].append(own)
+            elif key != own:
+                found.append((product, key))
+    return found
 
 
 def _short_twin(db: Database, product: Record, in_batch: Mapping[str, Record]) -> str | None:

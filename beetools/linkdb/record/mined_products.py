@@ -8,6 +8,8 @@ from beetools.core.urls import site_of
 from beetools.linkdb.rows import storable_key
 from beetools.shop.fields import has_value, own_values
 
+_OF_THIS_PAGE = ("unwritten", "other_prices", "stock_assumed")  # pages are grouped by the rest
+
 Name = tuple[str, str, str]  # site, key and miner
 
 
@@ -17,6 +19,7 @@ class MinedProducts:
 
     products: dict[Name, Record] = field(default_factory=dict)  # the first of each name
     mined: dict[str, Record] = field(default_factory=dict)
+    notes: dict[str, Record] = field(default_factory=dict)  # each miner's whole entry
     unwritten: set[str] = field(default_factory=set)  # keys of rows that lack a required field
     is_partial: bool = False  # a miner failed, or saw only a part of the page
 
@@ -31,7 +34,8 @@ def mined_products_of(page: Record) -> MinedProducts | None:
         return None
     findings = MinedProducts(is_partial=is_partial)
     for miner, entry in (page.get("mined") or {}).items():
-        findings.mined[miner] = {key: value for key, value in entry.items() if key != "unwritten"}
+        findings.mined[miner] = {key: value for key, value in entry.items() if key not in _OF_THIS_PAGE}
+        findings.notes[miner] = entry
         findings.unwritten.update(map(storable_key, entry.get("unwritten") or ()))
     products = [_named(product, page) for product in page.get("products") or ()]
     for product in products:

@@ -19,8 +19,20 @@ from beetools.db.database import Database
 from beetools.linkdb.record import block_pages
 from beetools.linkdb.record.duplicates import content_hash_of
 from beetools.linkdb.record.mined_products import MinedProducts, mined_products_of
-from beetools.linkdb.rows import ABSENT, SEEN, SUSPECT, UNSEEN, Sighting, mined_in, storable, storable_key
+from beetools.linkdb.rows import (
+    ABSENT,
+    PROMISED,
+    SEEN,
+    SUSPECT,
+    UNSEEN,
+    Sighting,
+    mined_in,
+    storable,
+    storable_key,
+)
 from beetools.shop.fields import has_value
+from beetools.shop.stock import IN_STOCK
+from beetools.shop.variants import variant_records
 
 _LONGEST_MESSAGE = 300
 _LONGEST_PROBLEM, _MOST_PROBLEMS = 1000, 20
@@ -137,7 +149,8 @@ class PageUpdate:
             self._note_content(READ)
             self.gains = {"recorded": True}
             if mined_in(known.mined):
-                products = [json_text.loads(one.data) for one in self._sightings if one.state == SEEN]
+                mined = (one for one in self._sightings if one.state == SEEN and one.miner != PROMISED)
+                products = [json_text.loads(one.data) for one in mined]
                 self.gains |= {"products": products, "mined": mined_in(known.mined)}
         elif asked:
             message = "304 Not Modified, but that version of the page is not on record"
@@ -189,6 +202,10 @@ class PageUpdate:
             str(page[key])[:_LONGEST_MESSAGE] if page.get(key) else None
             for key in ("incomplete", "needs_browser", "fingerprint")
         )
+        counts = ((page.get("signs") or {}).get(key) for key in ("tiles", "total"))
+        known.tiles, known.total = (
+            count if type(count) is int and 0 < count < 2**31 else 0 for count in counts
+        )
         validators = validators_of(page)
         known.validator = json_text.digest(validators) if validators else None
         known.version = __version__
@@ -217,12 +234,33 @@ class PageUpdate:
             if sighting is None:
                 self._sightings.append(sighting := Sighting(known.request, *name, "", "", None))
             sighting.content_hash = content_hash_of(product, found.mined.get(name[2], {}))
+            self._take_notes(sighting, product, found.notes.get(name[2], {}))
             self._note_presence(sighting, product, name[2] in unclear)
         for sighting in earlier.values():
             self._note_lack(sighting, found, sighting.miner in unclear)
         if is_upgraded and not unclear:
             known.baseline = _renewed_baseline(known, found)
         return not unclear
+
+    def _take_notes(self, sighting: Sighting, product: Record, notes: Record) -> None:
+        """Takes in how the automatic miner came by its values.
+
+        The mere end of "sold out" is no sign of stock.
+        """
+        others = json_text.to_text(notes["other_prices"]) if notes.get("other_prices") else None
+        if others != sighting.other_prices:
+            sighting.other_prices = others
+            self.changed.append(sighting)
+        is_comparable = sighting.data and self._known.version == __version__
+        if (
+            notes.get("stock_assumed")
+            and is_comparable
+            and json_text.loads(sighting.data).get("availability") != IN_STOCK
+        ):
+            for each in (product, *variant_records(product)):
+                each["availability"] = (
+                    None if each.get("availability") == IN_STOCK else each.get("availability")
+                )
 
     def _note_presence(self, sighting: Sighting, product: Record, is_unclear: bool) -> None:
         was_unpriced = sighting.lost_look and sighting.state != ABSENT
@@ -233,7 +271,9 @@ class PageUpdate:
         sighting.lost_look = lost_look
 
     def _note_lack(self, sighting: Sighting, found: MinedProducts, is_unclear: bool) -> None:
-        if is_unclear or found.is_partial or sighting.key in found.unwritten:
+        if sighting.miner == PROMISED:
+            self._set(sighting, ABSENT if found.products else sighting.state, sighting.data)
+        elif is_unclear or found.is_partial or sighting.key in found.unwritten:
             self._set(sighting, ABSENT if sighting.state == ABSENT else UNSEEN, sighting.data)
         elif sighting.miner in found.mined or not sighting.miner:
             self._set(sighting, ABSENT, sighting.data)

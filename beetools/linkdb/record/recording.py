@@ -14,7 +14,7 @@ from beetools.crawl.passes import latest_pass
 from beetools.crawl.tasks import tasks_of
 from beetools.db.database import Database
 from beetools.linkdb import closing
-from beetools.linkdb.record.duplicates import rename_duplicates, rename_moved
+from beetools.linkdb.record.duplicates import is_automatic, rename_duplicates, rename_moved
 from beetools.linkdb.record.newcomers import list_newcomers
 from beetools.linkdb.record.page_update import PageUpdate, digest_of, new_page, row_name_of, site_after
 from beetools.linkdb.rows import SEEN, SIGHTINGS, Sighting, mined_in, storable_key
@@ -178,7 +178,7 @@ class _Batch:
         return changed
 
     def _repeats(self, rows: list[PageRow], earlier: set[str]) -> dict[str, list[str]]:
-        """By page, the automatic miner's products that another page has given in this pass.
+        """By page, the products without rules that another page has given in this pass.
 
         A page that is recorded twice, after a crash, yields only to an older sighting, so one always stands.
         """
@@ -186,7 +186,7 @@ class _Batch:
             one
             for row in rows
             for one in self._sightings[row.request]
-            if one.state == SEEN and not row.error and mined_in(row.mined).get(one.miner, {}).get("auto")
+            if one.state == SEEN and not row.error and is_automatic(mined_in(row.mined).get(one.miner, {}))
         ]
         if not mine:
             return {}

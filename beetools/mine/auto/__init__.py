@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from beetools.mine.auto.choose.availability import ASSUMED
 from beetools.mine.auto.choose.fields import found_fields
+from beetools.mine.auto.choose.pricing import other_prices
 from beetools.mine.auto.choose.verdict import verdict
 from beetools.mine.auto.evidence import Evidence
 from beetools.parse.page import Page
@@ -24,6 +26,13 @@ class Extraction:
     reason: str = ""  # why the page was or was not taken for a product's page
     is_unread: bool = False  # the page is too large to tell
     is_one_variant: bool = False  # the page's URL selects one of the product's variants
+    other_prices: list[float] = field(
+        default_factory=list
+    )  # amounts on the page that could be the price instead
+
+    @property
+    def is_stock_assumed(self) -> bool:
+        return self.sources.get("availability") == ASSUMED
 
 
 def find_product(page: Page) -> Extraction:
@@ -46,4 +55,5 @@ def find_product(page: Page) -> Extraction:
         sources,
         reason,
         is_one_variant=any(c.is_one_variant for c in evidence.claims),
+        other_prices=other_prices(evidence, values["price"]),
     )

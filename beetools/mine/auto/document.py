@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from beetools.mine.auto.dom.others import mark_other_products
-from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.dom.title import find_title, heading_text
 from beetools.mine.auto.sources.head import PageHead, main_part
 from beetools.mine.auto.sources.markup import inline_things, json_ld, types_of
 from beetools.mine.auto.sources.schema import SchemaReader, products_among
 from beetools.parse.page import Page
 from beetools.shop.claims import Claim
+from beetools.shop.shown.outline import Outline
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -24,9 +24,9 @@ _MOST_PRODUCTS = 200
 class Document:
     """A parsed page with its outline, its head, its marked-up things and the element that is its title."""
 
-    def __init__(self, page: Page, class_roles: Mapping[str, int], root: _Element | None = None) -> None:
+    def __init__(self, page: Page, root: _Element | None = None) -> None:
         self.page = page
-        self.outline = Outline(page.quick_doc if root is None else root, page.url, class_roles)
+        self.outline = Outline(page.quick_doc if root is None else root, page.url)
         self.head = PageHead(self.outline)
         self.things = {"JSON-LD": json_ld(self.outline, self.head.canonical or page.url)}
         self.things |= {syntax: inline_things(self.outline, syntax) for syntax in ("microdata", "RDFa")}

@@ -13,7 +13,7 @@ from beetools.mine.auto.dom.shown_prices import shown_prices
 from beetools.mine.auto.dom.stock import shown_stock
 from beetools.mine.auto.sources.main_product import markup_claims
 from beetools.mine.auto.sources.open_graph import open_graph_claims
-from beetools.mine.auto.sources.platforms import CLASS_ROLES, platform_claims
+from beetools.mine.auto.sources.platforms import platform_claims
 from beetools.parse.page import Page
 from beetools.shop.claims import Claim, Found
 from beetools.shop.script_data import script_claims
@@ -35,7 +35,7 @@ class Evidence(Document):
     """What the sources claim about a page's product, and what the page shows. Each part is read on demand."""
 
     def __init__(self, page: Page) -> None:
-        super().__init__(page, CLASS_ROLES)
+        super().__init__(page)
         self.marked_up = self.claims_of(markup_claims)
         self.open_graph = self.claims_of(open_graph_claims)[0]
         self.button = find_buy_button(self.outline)

@@ -13,6 +13,7 @@ from beetools.parse.page import Page
 from beetools.parse.values.currencies import country_of, read_currency
 from beetools.parse.values.gtin import valid_gtin
 from beetools.shop.claims import amount, plain
+from beetools.shop.offers import condition_in
 from beetools.shop.stock import declared_stock
 from beetools.shop.urls.spelling import without_noise
 
@@ -83,6 +84,8 @@ def _fields(item: Item, page: Page) -> dict[str, Any]:
         "price": sale_price if is_on_sale else price,
         "regular_price": price if is_on_sale else None,
         "currency": read_currency(text("price", "sale_price") or "", country_of(page.url)),
+        "tax": None,
+        "condition": condition_in(text("condition")),
         "availability": declared_stock(text("availability")),
         "sku": item["id"][0].strip(),
         "gtin": valid_gtin((text("gtin") or "").partition(",")[0]),

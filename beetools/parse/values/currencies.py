@@ -114,7 +114,7 @@ _LOCAL = {
     | {"cl": "CLP", "co": "COP", "tw": "TWD", "uy": "UYU", _LATIN_AMERICA: ""},
     "kr": {"se": "SEK", "no": "NOK", "dk": "DKK", "is": "ISK"},
     "¢": {"ca": "CAD", "cr": "CRC", "gh": "GHS"},
-    "¥": {"cn": "CNY"},
+    "¥": {"cn": "CNY", "hk": "CNY", "tw": "CNY", "jp": "JPY"},
     "元": {"tw": "TWD", "hk": "HKD"},
     "rs": {"pk": "PKR", "lk": "LKR", "np": "NPR", "mu": "MUR"},
     "lei": {"md": "MDL"},
@@ -129,6 +129,14 @@ _LOCAL = {
 def share_a_sign(code: str, other: str) -> bool:
     """Are two currencies written with one sign, as the yen and the yuan are?"""
     return any({code, other} <= {_SIGNS.get(sign), *local.values()} for sign, local in _LOCAL.items())
+
+
+def meanings_of(amount: str) -> dict[str, str]:
+    """The currencies that an amount's sign may mean, by country. Empty if the amount leaves no doubt."""
+    signs = [sign[0].lower().rstrip(".") for sign in _signs_in(unicodedata.normalize("NFKC", amount))]
+    if not signs or any(sign not in _LOCAL for sign in signs) or {"¥", "元"} <= {*signs}:
+        return {}
+    return {"": _SIGNS[signs[0]], **_LOCAL[signs[0]]}
 
 
 def country_of(url: str, locale: str = "") -> str | None:
@@ -177,7 +185,9 @@ def _is_in_a_code(sign: re.Match[str]) -> bool:
         sign.string[sign.end() : sign.end() + 20],
     )
     is_between_digits = before[-1:].isdigit() and after[:1].isdigit()
-    return is_between_digits or bool(re.match(r"\d+[a-zA-Z]", after) or re.search(r"[a-wyzA-Z]\d+$", before))
+    return is_between_digits or bool(
+        re.match(r"\d+[a-zA-Z]|0\d", after) or re.search(r"[a-wyzA-Z]\d+$", before)
+    )
 
 
 def has_amount(text: str) -> bool:
@@ -211,6 +221,8 @@ def read_currency(text: str, country: str | None = None) -> str | None:
     if not matches:
         return "GBP" if _PENCE.fullmatch(text) else None
     first = next((match for match in matches if _touches_number(match)), matches[0])
+    if first[0] == "¥" and "元" in text:
+        return "CNY"
     if first[0].lower() in _LOCAL:  # "$20 CAD"
         near = (m[0] for m in matches if m[0] in CODES and abs(m.start() - first.start()) < 16)
         if (code := next(near, None)) and (first[0] != "$" or code in ("USD", *_LOCAL["$"].values())):

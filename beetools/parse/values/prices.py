@@ -111,7 +111,7 @@ def _amounts(text: str) -> list[_Amount]:
         gap = re.search(r"\.? ?-?$", text[max(0, start - 3) : start])
         prefix = ends.get(start) or ends.get(start - len(gap[0] if gap else ""))
         # The lower end of "26 - 50 €" shares the sign of the upper.
-        gap = re.match(r"(?:[.,:]?[-–—]{1,2}|\.)? ?(?:(?:[-–—]|to|bis|à) ?\d[\d.,]* ?)?", after)
+        gap = re.match(r" ?(?:[-–—~]|to|bis|à) ?\d[\d.,]* ?|(?:[.,:]?[-–—]{1,2}|\.)? ?", after)
         suffix = starts.get(end + len(gap[0] if gap else ""))
         if suffix and not prefix and re.match(r"(?:[.,]?\d)", text[suffix.end() : suffix.end() + 2]):
             suffix = None  # in "2 $10" the sign is the second number's

@@ -3,65 +3,88 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from beetools.core.records import Record
 from beetools.seek.signs import market
 from beetools.shop.anchors import Anchors
 from beetools.shop.pagers import pager_links
-from beetools.shop.tiles import Tiles
+from beetools.shop.shown.tiles import Tiles, declares_a_product
+from beetools.shop.urls.products import PRODUCT_URL, is_listing_like, names_a_product
+from beetools.shop.urls.shapes import shape_of
 
 if TYPE_CHECKING:
     from beetools.seek.sources import LinkSources
 
 _MOST_TILES = 20_000
-_OG_TYPES = ("product", "og:product", "product.item")
-_PRODUCT_TYPE = re.compile(rb'"@type"\s*:\s*"Product(?:Group)?"')
 
 
-def mark_listing(sources: LinkSources, tasks: list[Record]) -> Anchors:
-    """Gives each tile's task an `entry`, and each further page's `pager`. Returns the links it looked at."""
-    if (
-        not sources.is_html
-        or len(tasks) > _MOST_TILES
-        or all(task["url"] == sources.page.url for task in tasks)
-        or (sources.record.get("hop") and _declares_a_product(sources))
-    ):
-        return {}
+class ListingSigns(NamedTuple):
+    """What was found out about a page's links."""
+
+    anchors: Anchors  # those that were looked at
+    tiles: Tiles | None = None
+
+
+def mark_listing(sources: LinkSources, tasks: list[Record], has_values: bool) -> ListingSigns:
+    """Gives each further page's task `pager`, and each tile's an `entry` and perhaps its values."""
+    page, record = sources.page, sources.record
+    if not sources.is_html or len(tasks) > _MOST_TILES or all(task["url"] == page.url for task in tasks):
+        return ListingSigns({})
+    # This only spares work: the frontier ignores the tiles on a product's page.
+    if record.get("hop") and record.get("miners") != [] and declares_a_product(page):
+        return ListingSigns({})
     by_url = {task["url"]: task for task in tasks}
     anchors = sources.anchors(by_url)
-    for url in pager_links(
-        {a: url for a, url in anchors.items() if by_url[url]["seekers"]}, sources.page.url
-    ):
+    for url in pager_links({a: url for a, url in anchors.items() if by_url[url]["seekers"]}, page.url):
         by_url[url]["pager"] = True
     mined = {a: url for a, url in anchors.items() if by_url[url]["miners"] and "pager" not in by_url[url]}
-    for url, entry in Tiles(sources.page.quick_doc, mined).entries().items() if mined else ():
+    if not mined:
+        return ListingSigns(anchors)
+    tiles = Tiles(page.quick_doc, mined)
+    for url, entry in tiles.entries().items():
         by_url[url]["entry"] = entry
-    return anchors
+    if has_values and tiles.main_list():
+        from beetools.shop.shown.tile_values import TileReader
+
+        reader = TileReader(page)
+        for tile in reversed(tiles.main_list()):
+            values = reader.values(tile).items()
+            by_url[tile.url]["tile"] = {
+                name: value for name, value in values if value is not None and name != "url"
+            }
+    return ListingSigns(anchors, tiles)
 
 
-def _declares_a_product(sources: LinkSources) -> bool:
-    """This only spares work: the frontier ignores the tiles on a product's page."""
-    if sources.record.get("miners") == []:
-        return False
-    for meta in sources.page.quick_doc.iter("meta"):
-        name = meta.get("property") or meta.get("name") or ""
-        if name.endswith(":price:amount") or (
-            name == "og:type" and meta.get("content", "").lower() in _OG_TYPES
-        ):
-            return True
-    content = sources.page.utf8
-    if declared := len(_PRODUCT_TYPE.findall(content)):
-        return declared == 1 or b'"hasVariant"' in content
-    return content.count(b'schema.org/Product"') == 1
+def without_products(sources: LinkSources, tasks: list[Record], tiles: Tiles | None) -> list[Record]:
+    """Leaves out the links to products, for a crawl that reads them from their tiles."""
+    if sources.defaults.kind == "sitemap" or (
+        sources.is_html and sources.record.get("hop") and declares_a_product(sources.page)
+    ):
+        return []
+    found = (tile.url for each in (tiles.lists() if tiles else ()) for tile in each)
+    urls = {url for url in found if not is_listing_like(url)}
+    shapes = {shape_of(url) for url in urls if re.search(PRODUCT_URL, url)}
+    return [
+        task | {"priority": min(task.get("priority") or 0, 0)}
+        for task in tasks
+        if not names_a_product(task["url"])
+        if "pager" in task or not (task["url"] in urls or shape_of(task["url"]) in shapes)
+    ]
 
 
-def read_signs(sources: LinkSources, tasks: list[Record], anchors: Anchors) -> Record:
+def read_signs(sources: LinkSources, tasks: list[Record], listing: ListingSigns) -> Record:
     """The page's `signs`, for a seeker with `auto`."""
     if not sources.is_html:
         return {}
     urls = [task["url"] for task in tasks if not task.get("optional")]
-    return market.market_signs(sources.page, sources.record["url"], urls, anchors)
+    signs = market.market_signs(sources.page, sources.record["url"], urls, listing.anchors)
+    if tiles := listing.tiles and listing.tiles.main_list():
+        from beetools.shop.shown.totals import stated_total
+
+        total = stated_total(sources.page.quick_doc, tiles)
+        signs |= {"tiles": len(tiles)} | ({"total": total} if total else {})
+    return signs
 
 
 def own_version(sources: LinkSources) -> str | None:

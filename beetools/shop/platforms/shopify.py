@@ -65,11 +65,17 @@ def _list_rows(data: Record, list_url: str) -> Iterator[ListRow]:
         yield ListRow(f"{folder}/products/{data['handle']}", [*map(data.get, _OF_A_PRODUCT), *terms])
 
 
+def _api_currency(url: str, headers: Mapping[str, str]) -> str | None:
+    """Only a cookie tells the currency of products.json."""
+    given = "/products.json" in url and _CURRENCY_GIVEN.search(headers.get("set-cookie", ""))
+    return given[1] if given else None
+
+
 def _api_fault(url: str, headers: Mapping[str, str]) -> str | None:
-    """Finds prices in another currency than was asked for. Only a cookie shows that."""
-    asked, given = _CURRENCY_ASKED.search(url), _CURRENCY_GIVEN.search(headers.get("set-cookie", ""))
-    if asked and given and given[1] != asked[1].upper():
-        return f"the shop gives its prices in {given[1]}, not in {asked[1]}; ask for a currency that it has"
+    """Finds prices in another currency than was asked for."""
+    asked, given = _CURRENCY_ASKED.search(url), _api_currency(url, headers)
+    if asked and given and given != asked[1].upper():
+        return f"the shop gives its prices in {given}, not in {asked[1]}; ask for a currency that it has"
     return None
 
 
@@ -80,4 +86,5 @@ PLATFORM = Platform(
     list_url=_list_url,
     list_rows=_list_rows,
     api_fault=_api_fault,
+    api_currency=_api_currency,
 )

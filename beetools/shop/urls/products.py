@@ -32,6 +32,11 @@ _ABOUT_A_PRODUCT = re.compile(
       | (?:kunden)?bewertung(?:en)? | avis | opiniones | recensioni | opinie | otzyvy )
     (?: \.\w{3,4} )? (?: $ | [/?&.] )"""
 )
+_ACTION = re.compile(
+    r"""(?ix) add[-_2]?to[-_]?(?:cart|basket|bag) | buy_?now | wish_?list | [/=_]compare\b
+    | /(?:cart|basket)/ | [/=]checkout/
+    | [?&]_?a(?:ct(?:ion)?)?=(?:add|basket|cart) | \.(?:jpe?g|png|webp|gif|avif)(?:$|\?)"""
+)
 _LISTING_PATH = re.compile(r"(?i)/(?:c|(?:product-)?[ck]ategor\w+|collections)/[^/]+/?$")
 PRODUCT_FOLDER = (
     "(?i:pd?|dp|ip|itm|items?|goods|produ[ck]t(?:s|e|os?|y|en|er)?|produits?|produtos?|prodott[oi]"
@@ -77,8 +82,55 @@ def is_product_like(url: str) -> bool:
     return "categor" not in url.lower() and bool(_PRODUCT_PATH.search(path) or ids_in(url))
 
 
+def names_a_product(url: str) -> bool:
+    """Does a parameter say that the page is about one product?
+
+    A folder such as /products/ may hold listings too.
+    """
+    return bool(re.search(rf"(?i)[?&](?:{_PRODUCT_PARAMETER})=[^&]", url)) or is_about_a_product(url)
+
+
 def is_listing_like(url: str) -> bool:
     return bool(_LISTING_PATH.search(url_parts(url).path))
+
+
+def is_action(url: str) -> bool:
+    """Does the link in a tile do something, such as buying or zooming, and not lead to the product's page?"""
+    return bool(_ACTION.search(url))
+
+
+def may_be_one_product(url: str, other: str, name: str) -> bool:
+    """Could two addresses be those of one product of this name?
+
+    They must share its id, or its name in the path.
+    """
+    ids, other_ids = (
+        {value for key, value in parse_qsl(url_parts(each).query) if _ID_PARAMETER.fullmatch(key)}
+        or set(ids_in(each)[:1])
+        for each in (url, other)
+    )
+    if ids and other_ids:
+        return ids == other_ids
+    steps, other_steps = (
+        {step.partition(".")[0] for step in unquote(url_parts(each).path).split("/")} for each in (url, other)
+    )
+    slugs = {
+        slug_of(each)
+        for each in (url, other)
+        if not (SCRIPT.search(url_parts(each).path) or slug_of(each).isdigit())
+    }
+    (folder, slug), (other_folder, longer) = sorted(
+        ((each.rpartition("/")[0], slug_of(each)) for each in (url, other)), key=lambda pair: len(pair[1])
+    )
+    if folder != other_folder and re.fullmatch(
+        rf"{re.escape(slug)}-\d+", longer
+    ):  # a name that was taken there
+        return True
+    is_deep = min(len(steps), len(other_steps)) > 3  # in /tin-mug/2 the number is the product's
+    return any(
+        step in slugs - {""} or (not slugs and _spells(step, name) and is_deep)
+        for step in steps & other_steps
+    )
 
 
 def is_other_product(url: str, own_url: str) -> bool:

@@ -68,6 +68,7 @@ def test_a_merchant_feed_gives_the_standard_fields(kind):
     assert outcome.results["auto"].mined["listing"]
     assert outcome.products == [
         {"url": f"{SITE}/p/7", "name": "Tin mug", "price": 12.9, "regular_price": 1015, "currency": "EUR"}
+        | {"tax": None, "condition": None}
         | {"availability": OUT, "sku": "007", "gtin": "4006381333931", "mpn": "T7", "brand": "Ore"}
         | {"description": "Holds tea.", "images": [f"{SITE}/a.jpg", f"{SITE}/b.jpg"], "rating": None}
         | {"breadcrumbs": ["Kitchen", "Mugs"], "attributes": {"color": "red"}, "variants": None}

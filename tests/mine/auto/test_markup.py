@@ -51,6 +51,8 @@ def test_every_field_is_read_from_json_ld_and_its_source_named():
         "price": 12.9,
         "regular_price": 15,
         "currency": "EUR",
+        "tax": None,
+        "condition": None,
         "availability": "OutOfStock",
         "sku": "70",
         "gtin": "4006381333931",
@@ -63,7 +65,7 @@ def test_every_field_is_read_from_json_ld_and_its_source_named():
         "attributes": {"Volume": "300 ml"},
         "variants": None,
     }
-    assert findings.sources.keys() == set(STANDARD_FIELDS) - {"variants"}
+    assert findings.sources.keys() == set(STANDARD_FIELDS) - {"variants", "tax", "condition"}
     assert findings.sources["price"] == "JSON-LD" and "JSON-LD" in findings.reason
 
 

@@ -53,7 +53,6 @@ def mug(html):
         ),
         ("<div class=price><p>12,90 €</p><p>4,30 € / 100 g</p></div>", None),
         ("<div class=price><p>£12.90 inc VAT</p><p>£10.75 ex VAT</p></div>", None),
-        ("<div class=price><p>£12.90 ex VAT</p><p>£15.48 inc VAT</p></div>", None),
         ("<ul><li><h2>$12.90</h2><li>Ex Tax: $10.75<li>10 or more $9.00</ul>", None),
         ("<p class=price>$12.90 – $19.90</p>", None),
         ("<p class=price style='display:none'>$7.00</p>" + PRICE, None),

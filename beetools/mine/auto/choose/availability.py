@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 from beetools.mine.auto.dom.buy_button import BuyButton
+from beetools.mine.auto.dom.options import form_options
 from beetools.mine.auto.dom.stock import ShownStock
+from beetools.mine.auto.evidence import Evidence
 from beetools.shop.claims import Claim, Found, claimed
 from beetools.shop.stock import IN_STOCK
 
+ASSUMED = "assumed: it has a price, and nothing says that it is sold out"
 _MESSAGE = "the page's stock message"
 
 
-def availability(
-    claims: list[Claim], shown: ShownStock, button: BuyButton | None, has_price: bool
-) -> Found | None:
+def availability(evidence: Evidence, has_price: bool) -> Found | None:
     """Themes keep both messages in the page and scripts disable buttons, so only plain words beat markup."""
+    claims, shown, button = evidence.claims, evidence.stock, evidence.button
     declared = claimed(claims, "availability")
     can_buy = button is not None and button.is_enabled
     if declared and shown.statement not in (None, declared[0]) and _overrules(shown, button, claims):
         return shown.statement, f"{_MESSAGE}, though {declared[1]} has {declared[0]}"
     if can_buy and (other := next((c for c in claims if c.get("availability") == IN_STOCK), None)):
         return IN_STOCK, other.source  # where sources disagree, the button decides
+    if declared and can_buy and not shown.statement and _is_of_one_choice(evidence):
+        return IN_STOCK, f"the choices in the buy form, of which {declared[1]} describes one"
     if declared:
         return declared
     if shown.statement and (
-        shown.statement == IN_STOCK or not can_buy or (shown.is_status and shown.is_sole)
+        shown.statement == IN_STOCK or not can_buy or ((shown.is_status or shown.is_badge) and shown.is_sole)
     ):
         return shown.statement, _MESSAGE
     if can_buy:
         return IN_STOCK, "the buy button"
-    return (IN_STOCK, "assumed: it has a price, and nothing says that it is sold out") if has_price else None
+    return (IN_STOCK, ASSUMED) if has_price else None
 
 
 def _overrules(shown: ShownStock, button: BuyButton | None, claims: list[Claim]) -> bool:
@@ -41,3 +45,10 @@ def _overrules(shown: ShownStock, button: BuyButton | None, claims: list[Claim])
     if button is None:
         return shown.is_marked or shown.is_at_title
     return shown.is_status or ((shown.is_on_dead_button or shown.is_at_title) and not button.is_enabled)
+
+
+def _is_of_one_choice(evidence: Evidence) -> bool:
+    """Does the markup call one offer sold out, where the form has several choices that are not?"""
+    if any(claim.offers[1:] or claim.get("availability") == IN_STOCK for claim in evidence.claims):
+        return False
+    return sum(not each.is_sold_out for each in form_options(evidence.outline, evidence.button, None)) > 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.choose import codes
+from beetools.mine.auto.choose import codes, terms
 from beetools.mine.auto.choose.availability import availability
 from beetools.mine.auto.choose.pricing import price_fields
 from beetools.mine.auto.choose.sku import find_sku
@@ -21,17 +21,18 @@ _MOST_IMAGES = 30
 def found_fields(evidence: Evidence) -> dict[str, Found | None]:
     outline, claims, labelled = evidence.outline, evidence.claims, evidence.labelled
     name = evidence.name[0] if evidence.name else ""
-    prices = price_fields(claims, evidence.prices.own, evidence.head.country)
+    prices = price_fields(evidence)
     sku = find_sku(outline, claims, labelled, evidence.printed_id)
     listings = (
         details.breadcrumb_links(outline) if evidence.head.canonical not in (None, evidence.page.url) else []
     )
-    stock = availability(claims, evidence.stock, evidence.button, has_price=bool(prices))
-    price = prices.get("price")
+    price, currency = (found and found[0] for found in map(prices.get, ("price", "currency")))
+    stock = availability(evidence, has_price=bool(price))
     return {
         "url": product_url(evidence.page, evidence.head.canonical, name, sku and sku[0], listings),
         "name": evidence.name,
         **prices,
+        "condition": terms.condition(price, evidence),
         "availability": stock,
         "sku": sku,
         "gtin": codes.gtin(claims, labelled),
@@ -44,7 +45,7 @@ def found_fields(evidence: Evidence) -> dict[str, Found | None]:
         "breadcrumbs": _breadcrumbs(evidence),
         "rating": claimed(claims, "rating") or details.rating(outline),
         "attributes": _attributes(evidence),
-        "variants": find_variants(evidence, price and price[0], stock and stock[0]),
+        "variants": find_variants(evidence, price, currency, stock and stock[0]),
     }
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from beetools.mine.auto.document import Document
-from beetools.mine.auto.dom.roles import NAME
-from beetools.mine.auto.phrases.headings import SEARCH_TEXTS, SELLING
 from beetools.mine.auto.sources.head import TITLE_BREAK, main_part
 from beetools.mine.auto.sources.markup import types_of
 from beetools.shop.claims import Claim, Found, claimed, plain
+from beetools.shop.shown.headings import SEARCH_TEXTS, SELLING
+from beetools.shop.shown.roles import NAME
 from beetools.shop.urls.products import url_parts
 from beetools.shop.words import similarity
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from beetools.mine.auto.dom.labels import Labelled, labelled, without_label
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import CHOICE, CRUMBS, ELSEWHERE, OTHERS, SKU
 from beetools.mine.auto.phrases.captions import VAGUE
 from beetools.shop.claims import Claim, Found, claimed, plain
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import CHOICE, CRUMBS, ELSEWHERE, OTHERS, SKU
 from beetools.shop.urls.products import ids_in
 from beetools.shop.words import as_code
 

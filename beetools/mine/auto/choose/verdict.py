@@ -6,13 +6,14 @@ import re
 
 from beetools.mine.auto.choose.name import is_about
 from beetools.mine.auto.choose.pricing import CONVINCING, PLAUSIBLE
-from beetools.mine.auto.dom.roles import ELSEWHERE, PRODUCT, REVIEWS
 from beetools.mine.auto.evidence import Evidence
-from beetools.mine.auto.phrases import buying, headings
+from beetools.mine.auto.phrases import buying
 from beetools.mine.auto.phrases.captions import VAGUE
 from beetools.mine.auto.sources.markup import types_of
 from beetools.mine.auto.sources.platforms import platform_that_disowns
 from beetools.shop.claims import Claim
+from beetools.shop.shown import headings
+from beetools.shop.shown.roles import ELSEWHERE, PRODUCT, REVIEWS
 from beetools.shop.urls.products import (
     is_about_a_product,
     is_home,
@@ -133,9 +134,14 @@ def _looks_like_a_listing(evidence: Evidence) -> bool:
     is_declared = is_declared or is_listing_like(evidence.page.url)
     if evidence.button and _best_score(evidence) >= PLAUSIBLE:
         return False
-    others = [index for index in prices.of_others if index > evidence.outline.anchor]
+    others = _others_below(evidence)
     is_first = _is_prominent(evidence) and prices.own[0].index < min(others, default=0)
-    return bool(is_declared) or (len(prices.of_others) >= _MANY and not is_first)
+    return bool(is_declared) or (len(others) >= _MANY and not is_first)
+
+
+def _others_below(evidence: Evidence) -> list[int]:
+    """The runs of other products' prices after the title. Those before it are a sidebar's."""
+    return [index for index in evidence.prices.of_others if index > evidence.outline.anchor]
 
 
 def _is_believable(claim: Claim, evidence: Evidence) -> bool:
@@ -185,13 +191,13 @@ def _visible_verdict(evidence: Evidence) -> tuple[bool, str]:
     if score >= PLAUSIBLE and len(signs) >= _signs_needed(evidence, is_doubtful, signs):
         return True, "its heading has a price and " + " and ".join(signs)
     is_alone = len(_current_prices(evidence)) == 1 and (
-        len(evidence.prices.of_others) < _MANY or _is_beside_title(evidence)
+        len(_others_below(evidence)) < _MANY or _is_beside_title(evidence)
     )
     if score >= _UNMISTAKABLE and not is_doubtful and is_alone:
         return True, "its heading has one price, which is named as such"
     if len(signs) >= (3 if is_article or (is_doubtful and not evidence.stock.is_marked) else 2):
         return True, "it has " + " and ".join(signs)
-    if len(evidence.prices.of_others) >= 2:
+    if len(_others_below(evidence)) >= 2:
         return False, "its prices belong to products that it links to, as on a listing"
     if any(claim.prices for claim in evidence.data) and not is_article:
         return True, "a script holds a priced product of the page's name"

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import BUTTON, BUY, DISABLED, ELSEWHERE, HIDDEN, POPUP
 from beetools.mine.auto.phrases import buying
 from beetools.parse.values import stock_words
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import BUTTON, BUY, DISABLED, ELSEWHERE, HIDDEN, POPUP
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

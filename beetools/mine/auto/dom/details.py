@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from beetools.mine.auto.dom import roles
 from beetools.mine.auto.dom.labels import logo_name
-from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.phrases.captions import BRAND, NOT_AN_ATTRIBUTE
 from beetools.parse.text import visible_text
 from beetools.shop.claims import Found
+from beetools.shop.shown import roles
+from beetools.shop.shown.outline import Outline
 from beetools.shop.words import similarity
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ import re
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.dom import roles
-from beetools.mine.auto.dom.outline import Outline
+from beetools.core.urls import resolve
+from beetools.shop.shown import roles
+from beetools.shop.shown.outline import Outline
 from beetools.shop.words import similarity
 
 if TYPE_CHECKING:
@@ -95,4 +96,12 @@ def _strip_around(image: _Element, outline: Outline) -> _Element:
 def _leads_away(image: _Element, outline: Outline) -> bool:
     link = next(image.iterancestors("a"), None)
     href = "" if link is None else link.get("href") or ""
-    return outline.leads_away(href) and not re.search(r"(?i)image|img|photo|zoom|media", href)
+    is_page = outline.leads_away(href) or (
+        _is_a_tile_of_itself(href, outline) and not outline.roles(image) & roles.GALLERY
+    )
+    return is_page and not re.search(r"(?i)image|img|photo|zoom|media", href)
+
+
+def _is_a_tile_of_itself(href: str, outline: Outline) -> bool:
+    """A sidebar may feature the very product whose page this is."""
+    return "#" not in href and href != "" and resolve(outline.url, href) == outline.url

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import CHOICE, ELSEWHERE, HIDDEN
 from beetools.mine.auto.phrases import captions
 from beetools.shop.claims import Found, plain
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import CHOICE, ELSEWHERE, HIDDEN
 from beetools.shop.words import as_code
 
 if TYPE_CHECKING:

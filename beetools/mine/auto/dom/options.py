@@ -8,13 +8,14 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from beetools.mine.auto.dom.buy_button import BuyButton
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import DISABLED, ELSEWHERE, POPUP
 from beetools.mine.auto.phrases.buying import NO_CHOICE, NOT_AN_OPTION, SURCHARGE
 from beetools.parse.text import visible_text
 from beetools.parse.values.currencies import amount_span
 from beetools.parse.values.prices import read_price
 from beetools.shop.claims import plain
+from beetools.shop.shown.captions import says
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import DISABLED, ELSEWHERE, POPUP
 from beetools.shop.stock import OUT_OF_STOCK, stated_stock
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Option(NamedTuple):
     is_sold_out: bool
 
 
-def form_options(outline: Outline, button: BuyButton | None) -> list[Option]:
+def form_options(outline: Outline, button: BuyButton | None, price: float | None) -> list[Option]:
     groups: dict[object, list[_Element]] = {}
     for field in islice(_fields(outline, button), _MOST_OPTIONS):
         groups.setdefault(field if field.tag == "select" else field.get("name"), []).append(field)
@@ -47,12 +48,24 @@ def form_options(outline: Outline, button: BuyButton | None) -> list[Option]:
     labels.pop(None, None)
     distinct: dict[tuple[str, ...], list[Option]] = {}
     for fields in groups.values():
-        options = _group(fields, labels, outline)
+        options = _with_surcharges(_group(fields, labels, outline), price)
         # Themes repeat a group for small screens, or as a menu behind the radio buttons.
         key = tuple(option.name for option in options)
         is_namesake = key in distinct and _are_two_groups(distinct[key], options)
         distinct.setdefault((*key, options[0].group) if is_namesake else key, options)
     return [option for options in distinct.values() for option in options][:_MOST_OPTIONS]
+
+
+def _with_surcharges(options: list[Option], price: float | None) -> list[Option]:
+    """Takes amounts without a plus for surcharges, where one choice has none and no other has the product's
+    price.
+    """
+    amounts = [option.price for option in options if option.price]
+    if not (price and amounts) or len(amounts) == len(options) or price in amounts or min(amounts) > price:
+        return options
+    if all(option.is_sold_out for option in options if not option.price):
+        return options
+    return [option._replace(price=None, surcharge=option.price or option.surcharge) for option in options]
 
 
 def _are_two_groups(one: list[Option], other: list[Option]) -> bool:
@@ -99,8 +112,10 @@ def _group(fields: list[_Element], labels: dict[str | None, _Element], outline: 
     is_option = _OPTION_FIELD.search(first.get("name") or "") and any(map(amount_span, texts))
     is_counting = [text.partition(" ")[0] for text in texts[:3]] == ["1", "2", "3"]
     is_counting &= not (_OPTION_FIELD.search(names) or any(map(amount_span, texts)))
-    is_other = NOT_AN_OPTION.search(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", names).lower())
-    if is_counting or (is_other and not is_option):
+    names = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", names).lower()
+    is_other = NOT_AN_OPTION.search(names)
+    is_extra = says("extra", names) or 2 * sum(says("extra", text.lower()) for text in texts) >= len(texts)
+    if is_counting or is_extra or (is_other and not is_option):
         return []
     is_any_enabled = any(not outline.own_roles(entry) & DISABLED for entry in entries)
     return [

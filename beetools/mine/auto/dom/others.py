@@ -8,11 +8,11 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import BRAND, CHOICE, DISABLED, ELSEWHERE, HIDDEN, OTHERS, SOLD_OUT
 from beetools.mine.auto.phrases.buying import BUY
-from beetools.mine.auto.phrases.headings import OTHER_PRODUCTS
 from beetools.parse.values.stock_words import OUT_OF_STOCK
+from beetools.shop.shown.headings import OTHER_PRODUCTS
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import BRAND, CHOICE, DISABLED, ELSEWHERE, HIDDEN, OTHERS, SOLD_OUT
 from beetools.shop.urls.products import is_other_product
 from beetools.shop.words import similarity
 

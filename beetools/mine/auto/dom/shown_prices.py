@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.dom import roles
-from beetools.mine.auto.dom.amounts import money_at
 from beetools.mine.auto.dom.buy_button import BuyButton
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.price_kinds import ShownPrice, classify, former_price_in, reconcile
 from beetools.parse.values.currencies import has_amount
 from beetools.parse.values.prices import read_price
+from beetools.shop.shown import roles
+from beetools.shop.shown.amounts import money_at
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.price_kinds import ShownPrice, classify, former_price_in, reconcile
 from beetools.shop.urls.products import ids_in
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 _BEFORE, _AFTER = 170, 220  # runs around the title
 _FAR, _AT_BUTTON = 100, 40
 _MOST = 40
-_MOST_TAX = 1.28
 _DIGIT = re.compile(r"\d")
 
 
@@ -90,7 +89,7 @@ def _score(price: ShownPrice, outline: Outline, buy_button: int | None) -> float
         2.5 * bool(near & roles.PRICE)
         + 1.0 * bool(near & roles.CURRENT)
         + 1.5 * price.has_sign
-        + 1.0 * price.is_labelled
+        + 1.0 * price.caption.leads_with("price")
         + (1.0 if len(price.text) <= 18 else -0.5 if len(price.text) <= 35 else -2)
         + 1.0 * (buy_button is not None and -6 <= buy_button - price.index <= 15)
         + 2.0
@@ -100,7 +99,7 @@ def _score(price: ShownPrice, outline: Outline, buy_button: int | None) -> float
         - 4.0 * price.is_former
         - 3.5 * price.is_hidden
         - 2.0 * price.is_in_title
-        - 1.5 * price.is_restricted
+        - 1.5 * bool(price.restriction)
         - 3.0 * _is_in_link_away(price.element, inherited, outline)
     )
 
@@ -120,7 +119,11 @@ def _compare(prices: list[ShownPrice], outline: Outline) -> None:
     for price in plausible:
         price.score += 0.4 * min(3, max(0, counts[price.value] - 1))
     seen = [price for price in plausible if not price.is_hidden]
-    bare = [price for price in seen if price.is_bare and not (price.is_former or price.is_regular)]
+    bare = [
+        price
+        for price in seen
+        if not (price.caption.before or price.restriction or price.is_former or price.is_regular)
+    ]
     for price in seen:
         is_outdone = any(abs(other.index - price.index) <= 6 and other.value != price.value for other in bare)
         price.score -= 1.5 * (price.is_for_something_else and is_outdone)
@@ -130,11 +133,6 @@ def _compare(prices: list[ShownPrice], outline: Outline) -> None:
     for low, high in pairs:
         low.score += 1.5 * high.is_former
     for low, high in reversed(pairs):
-        if low.is_net and high.value <= low.value * _MOST_TAX and not high.is_former:
-            leading, other = sorted((low, high), key=lambda price: price.index)
-            if other.score < leading.score + 1:  # a shop leads with what its customers pay, or stresses it
-                other.score = min(other.score, leading.score - 1)
-            continue
         is_close = outline.size(outline.shared_ancestor(low.element, high.element)) <= 25
         is_rival = is_close and len(low.text) <= 20 and low.score > high.score - 2.9
         is_rival &= high.is_regular or not low.is_for_something_else

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from beetools.mine.auto.dom.buy_button import BuyButton, control_label
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import (
+from beetools.parse.values import stock_words as words
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import (
     BUTTON,
     BUY,
     CHOICE,
@@ -21,7 +22,6 @@ from beetools.mine.auto.dom.roles import (
     SOLD_OUT,
     STOCK,
 )
-from beetools.parse.values import stock_words as words
 from beetools.shop.stock import OUT_OF_STOCK, stated_stock
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 _BEFORE, _AFTER = 150, 220  # runs around the title
 _NEAR, _AT_TITLE = 45, 8
+_LARGEST_FORM = 80  # elements
 _SIZE = re.compile(r"[X\d]*[SML]|\d\d?(?:[.,/]\d\d?)?")
 
 
@@ -50,6 +51,7 @@ class ShownStock:
     is_on_dead_button: bool = False
     is_sole: bool = False  # no other contradicts it
     is_at_title: bool = False
+    is_badge: bool = False  # it is all the text of a plain element in the buy form
 
 
 def shown_stock(outline: Outline, button: BuyButton | None) -> ShownStock:
@@ -69,7 +71,20 @@ def shown_stock(outline: Outline, button: BuyButton | None) -> ShownStock:
     is_sole = len({message.stock for message in weights}) == 1
     is_on_dead_button = roles & (BUTTON | DISABLED) == BUTTON | DISABLED
     is_at_title = 0 < best.run - outline.anchor <= _AT_TITLE and not (best.is_hint or roles & SOLD_OUT)
-    return ShownStock(best.stock, weights[best] > 2, is_status, is_on_dead_button, is_sole, is_at_title)
+    form = None if button is None else next(button.element.iterancestors("form"), None)
+    is_badge = (
+        form is not None
+        and form in best.element.iterancestors("form")
+        and not (
+            roles & (SOLD_OUT | BUTTON | LINK)
+            or (outline.holds_title(form) and outline.size(form) > _LARGEST_FORM)
+        )
+        and bool(words.OUT_OF_STOCK.fullmatch(outline.text(best.element).lower().strip(" .!")))
+        and outline.text(form).count(outline.text(best.element)) == 1
+    )
+    return ShownStock(
+        best.stock, weights[best] > 2, is_status, is_on_dead_button, is_sole, is_at_title, is_badge
+    )
 
 
 def _messages(outline: Outline, button: BuyButton | None) -> Iterator[_Message]:

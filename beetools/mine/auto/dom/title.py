@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from beetools.mine.auto.dom.labels import without_label
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import CRUMBS, FRAME, HIDDEN, LINK, NAME, OTHERS, POPUP, REVIEWS
 from beetools.parse.text import visible_text
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import CRUMBS, FRAME, HIDDEN, LINK, NAME, OTHERS, POPUP, REVIEWS
 from beetools.shop.words import similarity
 
 if TYPE_CHECKING:

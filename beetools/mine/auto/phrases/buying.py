@@ -63,7 +63,7 @@ NOT_AN_OPTION = any_of(
     qty|quant|cantidad|menge|anzahl|aantal|antal|ilo[sś][cć]|adet|колич|数量|amount$|sort(?!e)|order_?by|limit
     country|currenc|locale|province|zone|rating|review|stars?\b|vote|bewertung|shipping|deliver|versand|liefer
     livraison|env[ií]o|store|location|pick.?up|selling.?plan|subscri|frequenc|interval|purchase|payment|wishl
-    search|tabs?\b|slide|carousel|gallery|thumb|accordion|registry|warrant|protection|insurance|gift.?wrap
+    search|tabs?\b|slide|carousel|gallery|thumb|accordion|registry
     audio|player|manufacturer
     """,
     WORD_STARTS,

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.dom.outline import Outline
 from beetools.parse.values.currencies import country_of
 from beetools.shop.claims import plain
+from beetools.shop.shown.outline import Outline
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

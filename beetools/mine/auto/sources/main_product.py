@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from beetools.core.urls import resolve
 from beetools.mine.auto.document import Document
-from beetools.mine.auto.dom.roles import OTHERS
 from beetools.mine.auto.sources.markup import Thing
 from beetools.mine.auto.sources.schema import SchemaReader, offers_among
 from beetools.shop.claims import Claim
+from beetools.shop.shown.roles import OTHERS
 from beetools.shop.urls.products import slug_of
 from beetools.shop.words import similarity
 

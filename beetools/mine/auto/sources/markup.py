@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.dom.roles import FORMER, OTHERS
 from beetools.parse.html.tree import having
 from beetools.parse.text import visible_text
 from beetools.parse.values.js_literal import lenient_json
 from beetools.parse.values.price_markup import price_text
 from beetools.parse.values.prices import read_price
 from beetools.shop.claims import listed
+from beetools.shop.shown.outline import Outline
+from beetools.shop.shown.roles import FORMER, OTHERS
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

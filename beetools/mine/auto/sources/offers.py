@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from beetools.mine.auto.sources.markup import MOST_OFFERS, Thing, types_of, values_of
 from beetools.mine.auto.sources.properties import GTINS, PropertyReader, things_in
 from beetools.parse.values.currencies import read_currency
 from beetools.shop.claims import OfferValues
+from beetools.shop.offers import condition_in
 from beetools.shop.stock import declared_stock
 
 _FORMER = frozenset({"listprice", "strikethroughprice", "msrp", "srp", "regularprice"})
@@ -17,6 +18,7 @@ _NOT_PAID = frozenset({"invoiceprice", "minimumadvertisedprice"})
 _CHARGES = frozenset({"deliverychargespecification", "paymentchargespecification"})
 _RECURRING = ("billingduration", "billingincrement", "billingstart")
 _PARTS = ("installment", "subscription", "downpayment", "activationfee", "cleaningfee", "distancefee")
+_TAX = {"true": "included", "false": "excluded"}
 _NOT_NEW = ("used", "refurbished", "damaged")
 
 
@@ -29,7 +31,9 @@ class OfferReader(PropertyReader):
         return [self._values(offer) for offer in self.open_to_all(found)]
 
     def open_to_all(self, things: list[Thing]) -> list[Thing]:
-        """Without those for members, for bulk or for used items, unless there are no others."""
+        """Leaves out those for members, for bulk, for used items or for another time, unless there are no
+        others.
+        """
         return [thing for thing in things if not self._is_restricted(thing)] or things
 
     def currency(self, thing: Thing) -> str | None:
@@ -50,6 +54,7 @@ class OfferReader(PropertyReader):
         inner = [] if depth else things_in(thing.get("offers") or thing.get("itemoffered"))[:20]
         return bool(
             thing.get("validformembertier")
+            or self._is_out_of_time(thing)
             or self.member(thing, "itemcondition").startswith(_NOT_NEW)
             or self.member(thing, "eligiblecustomertype") in ("business", "reseller", "publicinstitution")
             or self.member(thing, "businessfunction") in ("leaseout", "repair", "buy")
@@ -64,6 +69,7 @@ class OfferReader(PropertyReader):
             "sku": self.text(offer, "sku") or self.text(item, "sku"),
             "gtin": self.text(offer, *GTINS) or self.text(item, *GTINS),
             "url": self.text(offer, "url"),
+            "condition": condition_in(self.member(offer, "itemcondition")),
             "availability": declared_stock(self.member(offer, "availability")),
             **self._prices(offer),
         }
@@ -90,7 +96,12 @@ class OfferReader(PropertyReader):
             if amount > price and self.currency(thing) in (None, currency)
             if self.member(thing, "pricetype") in _FORMER or (is_sale and "referencequantity" not in thing)
         ]
-        return {"price": price, "regular_price": min(former, default=None), "currency": currency}
+        stated = (each.get("valueaddedtaxincluded") for each, amount in prices if amount == price)
+        tax = next(filter(None, (_TAX.get(str(each).lower().rpartition("/")[2]) for each in stated)), None)
+        return {"price": price, "regular_price": min(former, default=None), "currency": currency, "tax": tax}
+
+    def _is_out_of_time(self, thing: Thing) -> bool:
+        return not is_running(self.text(thing, "validfrom"), self.text(thing, "validthrough"))
 
     def _is_a_price(self, specification: Thing) -> bool:
         return not (
@@ -105,8 +116,6 @@ class OfferReader(PropertyReader):
         """Lowest for what is paid: a running sale, else the offer's own price, else an unqualified one."""
         kind = self.member(thing, "pricetype")
         return (
-            kind == "saleprice"
-            and not is_running(self.text(thing, "validfrom"), self.text(thing, "validthrough")),
             kind != "saleprice",
             kind in _FORMER - {"regularprice"},
             kind == "regularprice",
@@ -117,6 +126,19 @@ class OfferReader(PropertyReader):
 
 
 def is_running(start: str | None, end: str | None) -> bool:
-    """Whether today lies between two ISO 8601 times, to the day. A missing one sets no bound."""
-    today = date.today().isoformat()
-    return (start or today)[:10] <= today <= (end or today)[:10]
+    """Is it now between two ISO 8601 times?
+
+    A missing or unreadable one sets no bound, and a date ends at midnight.
+    """
+    now = datetime.now(UTC)
+    first, last = _moment(start), _moment(end, is_end=True)
+    return (first or now) <= now <= (last or now)
+
+
+def _moment(text: str | None, is_end: bool = False) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text := (text or "").strip())
+        moment += timedelta(days=is_end and len(text) <= len("2026-01-31"))
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from beetools.mine.auto.document import Document
-from beetools.mine.auto.phrases.money import PRICE_LABEL
 from beetools.parse.values.currencies import read_currency
 from beetools.shop.claims import Claim, amount, plain
+from beetools.shop.offers import condition_in
+from beetools.shop.shown.captions import says
 from beetools.shop.stock import declared_stock
 
 
@@ -20,6 +21,7 @@ def open_graph_claims(document: Document) -> list[Claim]:
         "price": sale_price or listed_price,
         "regular_price": former or (listed_price if sale_price else None),
         "currency": read_currency(_tag(tags, "price:currency", "sale_price:currency") or ""),
+        "condition": condition_in(_tag(tags, "condition")),
         "availability": declared_stock(_tag(tags, "availability")),
         "sku": _tag(tags, "sku"),
         "id": _tag(tags, "retailer_item_id", "retailer_part_no"),
@@ -31,7 +33,7 @@ def open_graph_claims(document: Document) -> list[Claim]:
 
 
 def _twitter_price(tags: dict[str, str]) -> str | None:
-    is_price = PRICE_LABEL.match(tags.get("twitter:label1", "").lower())
+    is_price = says("price", tags.get("twitter:label1", "").lower())
     return tags.get("twitter:data1") if is_price else None
 
 

@@ -3,12 +3,8 @@
 import re
 
 from beetools.mine.auto.document import Document
-from beetools.mine.auto.dom.roles import CURRENT, FORMER, PRICE
 from beetools.shop.claims import Claim
 from beetools.shop.platforms import PLATFORMS
-
-_ROLES = {"former": PRICE | FORMER, "current": PRICE | CURRENT}
-CLASS_ROLES = {name: _ROLES[role] for each in PLATFORMS for name, role in each.price_classes.items()}
 
 
 def platform_claims(document: Document) -> list[Claim]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.sources.markup import MOST_OFFERS, Thing, short_name, values_of
 from beetools.shop.claims import amount, listed, plain
+from beetools.shop.shown.outline import Outline
 
 GTINS = ("gtin13", "gtin", "gtin12", "gtin14", "gtin8", "ean", "isbn")
 

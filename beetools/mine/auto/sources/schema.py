@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from beetools.mine.auto.dom.outline import Outline
 from beetools.mine.auto.sources.markup import MOST_OFFERS, Thing, types_of, values_of
 from beetools.mine.auto.sources.offers import OfferReader
 from beetools.mine.auto.sources.properties import GTINS, things_in
 from beetools.parse.values.prices import read_decimal
 from beetools.shop.claims import Claim, OfferValues, claim_with_offers
+from beetools.shop.fields import OFFER_FIELDS
+from beetools.shop.offers import condition_in
+from beetools.shop.shown.outline import Outline
 
 _PRODUCTS = frozenset({"product", "productgroup", "productmodel", "individualproduct", "someproducts"})
 _PRODUCTS |= {"vehicle", "car", "motorcycle"}
@@ -106,6 +108,10 @@ class SchemaReader(OfferReader):
             "name": self._first(either, "name"),
             "url": self.text(product, "url"),
             "currency": self.currency(product),
+            "condition": condition_in(self.member(product, "itemcondition")),
+            "highest_price": max(
+                (self.amount(each, "highprice") or 0 for each in things_in(product.get("offers"))), default=0
+            ),
             "sku": self.text(product, "sku"),
             "id": self.text(product, "productid", "productgroupid", "identifier"),
             "gtin": self.text(product, *GTINS),
@@ -125,9 +131,7 @@ class SchemaReader(OfferReader):
 
     def offer_claim(self, thing: Thing) -> Claim:
         claim = self.claim(thing)
-        values = {
-            name: claim.get(name) for name in ("price", "regular_price", "currency", "availability", "sku")
-        }
+        values = {name: claim.get(name) for name in (*OFFER_FIELDS, "sku")}
         return Claim(claim.source, values, claim.offers, claim.is_range)
 
     def breadcrumbs(self, things: list[Thing]) -> list[str]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache, reduce
 from operator import or_
 from typing import TYPE_CHECKING
+
+from beetools.shop.platforms import PLATFORMS
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -87,6 +88,11 @@ _BY_WHOLE_NAME = {
     **dict.fromkeys(["displaynone", "display-none", "unvisible", "invisible", "uk-hidden"], HIDDEN),
     **dict.fromkeys(["footer", "nav", "menu"], FRAME),
 }
+_BY_PLATFORM = {
+    name: PRICE | (FORMER if role == "former" else CURRENT)
+    for platform in PLATFORMS
+    for name, role in platform.price_classes.items()
+}
 _BY_TAG: dict[object, int] = {
     **dict.fromkeys(["nav", "footer"], FRAME),
     **dict.fromkeys(["template", "noscript", "textarea", "svg", "head"], HIDDEN),
@@ -109,14 +115,13 @@ _SHOWN_WHEN_WIDE = re.compile(r"\bd-(?:sm|md|lg|xl)-[bfi]|\b(?:sm|md|lg|xl):(?:b
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 
 
-def own_roles(element: _Element, class_roles: Mapping[str, int] | None = None) -> int:
-    """`class_roles` gives the roles of whole class attributes, in place of what their words suggest."""
+def own_roles(element: _Element) -> int:
     tag = element.tag
     roles = 0 if tag == "footer" and _ends_an_article(element) else _BY_TAG.get(tag, 0)
     for name, value in element.items():
         if name == "class" or name == "id" or name.startswith(_FOR_TESTS):
-            if class_roles and name == "class" and value in class_roles:
-                return class_roles[value]
+            if name == "class" and value in _BY_PLATFORM:
+                return _BY_PLATFORM[value]
             roles |= _named_roles(value[:_LONGEST_NAMES])
         elif name in _OTHER:
             roles |= _attribute_roles(name, value)

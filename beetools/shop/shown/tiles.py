@@ -17,18 +17,28 @@ from beetools.shop.anchors import Anchors
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+    from beetools.parse.page import Page
+
 _MOST_LEVELS = 10  # from a link or a price up to its tile
 _MOST_LINKS = 12  # different ones, in a tile
 _LONGEST_TILE = 2000  # characters
 _LONGEST_PRICE, _LONGEST_SIGN = 60, 10
 _ITEMS = ("li", "article", "a")
+_ASIDES = ("aside", "nav", "header", "footer")
+_ASIDE_NAME = re.compile(
+    r"(?i)(?<!with-)(?<!has-)(?<!no-)side-?(?:bar|box)|col(?:umn)?[-_]?(?:left|right)|(?:left|right)[-_]?col|nav-?column"
+    r"|related|recent|viewed|up-?sell|cross-?sell|best-?sell|popular|mini-?cart"
+)
 _NONZERO = re.compile(r"\d*[1-9]\d*")
+_OG_TYPES = ("product", "og:product", "product.item")
+_PRODUCT_TYPE = re.compile(rb'"@type"\s*:\s*"Product(?:Group)?"')
 _STOCK_CLASS = re.compile(r"(?i)(?<![\w-])[\w-]*(?:stock|sold|avail|disabled)[\w-]*")
 
 
 class Tile(NamedTuple):
     url: str
     box: _Element
+    links: list[_Element]  # those that lead to the product
 
 
 class Tiles:
@@ -46,6 +56,10 @@ class Tiles:
 
     def lists(self) -> list[list[Tile]]:
         """The tiles that look alike and stand alike, in the order of the page."""
+        return self._lists
+
+    @functools.cached_property
+    def _lists(self) -> list[list[Tile]]:
         groups: defaultdict[object, dict[_Element, None]] = defaultdict(dict)
         prices = list(self._shown_prices())
         self._priced = {node for price, _ in prices for node in islice(price.iterancestors(), _MOST_LEVELS)}
@@ -54,25 +68,48 @@ class Tiles:
                 self._prices[box].append(text)
                 around = [*box.iterancestors()]
                 groups[box.tag, *map(_look, around[:1]), *(node.tag for node in around)][box] = None
-        return [[Tile(self._main_link(box), box) for box in self._with_unpriced(g)] for g in groups.values()]
+        return [[*map(self._tile, self._with_unpriced(group))] for group in groups.values()]
+
+    def _tile(self, box: _Element) -> Tile:
+        url = self._main_link(box)
+        return Tile(url, box, [link for link in self._links[box] if self._anchors[link] == url])
 
     def pictured(self) -> set[str]:
         """The main links of the boxes with a picture, for a shop that shows no prices."""
         boxes = map(self._tile_around, self._root.iter("img"))
         return {self._main_link(box) for box in boxes if box is not None}
 
-    def entries(self) -> dict[str, str]:
-        """A digest for each product of the page's main list. Boxes at the side often show random ones."""
+    def main_list(self) -> list[Tile]:
+        """The tiles that the page is about. Boxes at the side often show random products."""
         lists = self.lists()
+        lists = [tiles for tiles in lists if not lists[1:] or not self._is_aside(tiles[0].box)] or lists
+        lists = [tiles for tiles in lists if any(map(_has_picture, (tile.box for tile in tiles)))] or lists
         heading = next(self._root.iter("h1"), None)
         if lists[1:] and heading is not None:
             order = {
                 node: at for at, node in enumerate(self._root.iter("h1", *{t[0].box.tag for t in lists}))
             }
             lists = [tiles for tiles in lists if order[tiles[0].box] > order[heading]] or lists
-        longest, shown = max(map(len, lists), default=0), defaultdict(list)
-        for url, box in next((tiles for tiles in lists if 2 * len(tiles) >= longest), []):
-            shown[url].append(self._content(box))
+        longest = max(map(len, lists), default=0)
+        return next((tiles for tiles in lists if 2 * len(tiles) >= longest), [])
+
+    def _is_aside(self, box: _Element) -> bool:
+        """Does it lie in a sidebar, a menu or a box of suggestions?
+
+        What holds the heading is none of these.
+        """
+        return any(
+            (each.tag in _ASIDES or _ASIDE_NAME.search(f"{each.get('class')} {each.get('id')}"))
+            and each.tag not in ("body", "html")
+            and each.find(".//h1") is None
+            for each in box.iterancestors()
+        )
+
+    def entries(self) -> dict[str, str]:
+        """A digest of all that the main list shows of each product, in whatever words."""
+        shown = defaultdict(list)
+        for tile in self.main_list():
+            shown[tile.url].append(self._content(tile.box))
         return {url: json_text.digest(sorted(contents)) for url, contents in shown.items()}
 
     def _shown_prices(self) -> Iterator[tuple[_Element, str]]:
@@ -151,7 +188,13 @@ class Tiles:
             box
             for parent in parents
             for box in parent.iterchildren("*")
-            if box in boxes or (box in self._links and _is_alike(box, first) and self._is_small(box))
+            if box in boxes
+            or (
+                box in self._links
+                and box not in self._priced
+                and _is_alike(box, first)
+                and self._is_small(box)
+            )
         ]
 
     def _content(self, box: _Element) -> list[str]:
@@ -169,5 +212,26 @@ def _look(box: _Element) -> tuple[object, str]:
 
 
 def _is_alike(box: _Element, other: _Element) -> bool:
-    has_pictures = {next(each.iter("img"), None) is not None for each in (box, other)}
-    return _look(box) == _look(other) and len(has_pictures) == 1
+    return _look(box) == _look(other) and _has_picture(box) == _has_picture(other)
+
+
+def _has_picture(box: _Element) -> bool:
+    return next(box.iter("img"), None) is not None
+
+
+def declares_a_product(page: Page) -> bool:
+    """Does the markup say that the page is one product's? Its tiles are then a sidebar's."""
+    for meta in page.quick_doc.iter("meta"):
+        name = meta.get("property") or meta.get("name") or ""
+        if name.endswith(":price:amount") or (
+            name == "og:type" and meta.get("content", "").lower() in _OG_TYPES
+        ):
+            return True
+    content = page.utf8
+    if (
+        b"AggregateOffer" in content or b"offers" not in content
+    ):  # as categories have, for stars in search results
+        return False
+    if declared := len(_PRODUCT_TYPE.findall(content)):
+        return declared == 1 or b'"hasVariant"' in content
+    return content.count(b'schema.org/Product"') == 1

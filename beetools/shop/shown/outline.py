@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from itertools import chain, compress, count
 from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
-from beetools.mine.auto.dom.roles import BRAND, FRAME, own_roles
+from beetools.shop.shown.captions import language_of
+from beetools.shop.shown.roles import BRAND, FRAME, own_roles
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -55,15 +56,15 @@ _new_run: Callable[[tuple[str, _Element]], Run] = partial(tuple.__new__, Run)  #
 
 
 class Outline:
-    """A page's runs of text in reading order, and the roles of the elements that hold them.
+    """The runs of text of a page or of a tile in reading order, and the roles of the elements that hold them.
 
     Roles are worked out on demand, for the few elements that are asked about.
     """
 
-    def __init__(self, root: _Element, url: str, class_roles: Mapping[str, int]) -> None:
-        self._class_roles = class_roles
+    def __init__(self, root: _Element, url: str) -> None:
         self.root = root
         self.url = url
+        self.language = language_of([root, *root.iterancestors()][-1])
         self._own_path, _, self._own_query = unquote(url).partition("#")[0].partition("?")
         self.elements = list(root.iter())
         self.position = dict(zip(self.elements, count()))
@@ -87,7 +88,12 @@ class Outline:
         for n, element in enumerate(self.elements):
             if (text := element.text) and element not in unread and not text.isspace():
                 yield n, first, text, element
-            if (tail := element.tail) and not tail.isspace() and (parent := element.getparent()) is not None:
+            if (
+                (tail := element.tail)
+                and not tail.isspace()
+                and n
+                and (parent := element.getparent()) is not None
+            ):
                 yield self.end(element) - 1, -n, tail, parent
 
     def tagged(self, *tags: str, runs: range | None = None) -> list[_Element]:
@@ -188,7 +194,7 @@ class Outline:
 
     def own_roles(self, element: _Element) -> int:
         if (roles := self._own.get(element)) is None:
-            roles = self._own[element] = own_roles(element, self._class_roles)
+            roles = self._own[element] = own_roles(element)
         return roles
 
     def roles(self, element: _Element) -> int:
@@ -199,7 +205,7 @@ class Outline:
         node: _Element | None = element
         while node is not None and node not in self._inherited:
             unknown.append(node)
-            node = node.getparent()
+            node = None if node is self.root else node.getparent()
         roles = 0 if node is None else self._inherited[node]
         for node in reversed(unknown):
             if node not in self._roots:
@@ -211,7 +217,7 @@ class Outline:
         """The roles of the element and of its nearest small ancestors."""
         roles = self.own_roles(element)
         for _, node in zip(range(levels - 1), element.iterancestors(), strict=False):
-            if node in self._spine or self.size(node) > 30:
+            if node in self._spine or node not in self.position or self.size(node) > 30:
                 break
             roles |= self.own_roles(node)
         return roles

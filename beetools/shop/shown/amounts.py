@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from beetools.mine.auto.dom import roles
-from beetools.mine.auto.dom.outline import Outline
-from beetools.mine.auto.phrases.money import PRICE_LABEL
 from beetools.parse.values.currencies import has_amount, is_sign
 from beetools.parse.values.price_markup import price_text
 from beetools.parse.values.units import in_main_units, starts_with_unit
+from beetools.shop.shown import roles
+from beetools.shop.shown.captions import says
+from beetools.shop.shown.outline import Outline
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
 _DIGIT = re.compile(r"\d")
-_BARE_NUMBER = re.compile(r"[\d.,'’ ]+[-–]?")
+_BARE_NUMBER = re.compile(r"[\d.,'’ ]+(?:[-–]|[-–~～] ?\d[\d.,]*)?")  # or a range
 _FIRST_NUMBER = re.compile(r"\d[\d.,]*")
 _CENTS = re.compile(r"[€.,]? ?\d\d[^\d%]{0,6}")
 _NUMBER_AND_WORD = re.compile(r"[\d.,]+ ?[^\W\d]\D*")
@@ -73,7 +73,7 @@ def _is_price_without_sign(outline: Outline, index: int) -> bool:
 
 def _is_called_price(outline: Outline, index: int) -> bool:
     label = outline.runs[index - 1].text.lower() if index else ""
-    is_labelled = len(label) < 20 and label.endswith(":") and PRICE_LABEL.search(label)
+    is_labelled = len(label) < 20 and label.endswith(":") and says("price", label)
     return bool(is_labelled or outline.near_roles(outline.runs[index].owner, 2) & roles.PRICE)
 
 
@@ -95,7 +95,7 @@ def _whole_price(outline: Outline, owner: _Element, index: int, has_cents_apart:
     """The smallest element around a number that also holds its sign and its cents, and no other number."""
     best = None
     for element in (owner, *list(owner.iterancestors())[:2]):
-        if outline.size(element) > 10:
+        if element not in outline.position or outline.size(element) > 10:
             break
         runs, start = outline.runs_in(element), outline.run_index(element)
         numbers = [i for i, run in enumerate(runs, start) if _DIGIT.search(run.text)]
