@@ -84,6 +84,7 @@ setup(
         "orjson>=3.10",
         "brotli>=1.2",
         "tomlkit>=0.13",
+        "numpy>=1.26",
     ],
     extras_require={**EXTRAS, "all": ALL_EXTRAS, "dev": ALL_EXTRAS + TEST_TOOLS + LINTERS},
     # Entry points, because a script's Python shebang fails under a path with a space.

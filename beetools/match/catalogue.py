@@ -4,27 +4,33 @@ import logging
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 
 from beetools.core import json_text
 from beetools.core.records import Record
 from beetools.core.urls import site_of
+from beetools.match.exports import Sourced
 from beetools.match.item import DESCRIPTION_READ, Item
-from beetools.match.names.profile import squashed
-from beetools.match.names.vocabulary import folded
-from beetools.match.sources import CatalogueSource, Sourced
+from beetools.match.sources import CatalogueSource
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.gtin import valid_gtin
 from beetools.parse.values.prices import read_decimal
-from beetools.shop.fields import FORMER_PRICES
+from beetools.shop.columns import columns_of
+from beetools.shop.fields import FORMER_PRICES, STANDARD_FIELDS
+from beetools.shop.offers import TAXES, condition_in
 from beetools.shop.stock import read_stock
 from beetools.shop.variants import variant_records
+from beetools.shop.words import folded, squashed
 from beetools.tables.sheet import NumberCell
 
 log = logging.getLogger(__name__)
 
+_OLDEST_DAYS = 8  # a weekly crawl, and a day's grace
+_IN_STORE = re.compile(r"\d(0[24]|2)|0{6}2")  # GS1 leaves these to every firm, for its own use
 _EXPONENT = re.compile(r"\d[.,]\d+e\+?\d\d|\de\+\d\d", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
     r"(?i)\W*(n\W?a|k\W?a|none|null|nan|unknown|unbranded|generic|no ?name|keine|does not apply|0*)\W*"
@@ -39,12 +45,18 @@ class Catalogue:
         self._is_mine = is_mine
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._size = 0
+        self._families: dict[str, int] = {}
 
     def add(self, source: CatalogueSource) -> None:
         before = len(self.items)
         for sourced in source:
             self._add_product(sourced, source)
         source.report()
+        skus = Counter(
+            item.sku for item in self.items[before:] if item.parent is not None and source.is_table
+        )
+        for item in self.items[before:] if skus else ():
+            item.has_own_sku = bool(item.sku) and skus[item.sku] == 1
         if len(self.items) == before:
             log.warning("%s: there is no product in it", source.name)
 
@@ -75,17 +87,19 @@ class Catalogue:
         variants = list(_variants(product))
         parent = len(self.items) if len(variants) > 1 else None
         for record in variants or [product]:
-            item = _item(record, sourced.place, source)
-            item.parent = parent
-            self._keep(item, record, sourced.columns if self._is_mine else None)
+            item = _item(record, sourced, source)
+            item.parent = (
+                self._families.setdefault(sourced.family, len(self.items)) if sourced.family else parent
+            )
+            self._keep(item, record, sourced.cells if self._is_mine else None)
         if parent is not None and not self._is_mine:
             # A GTIN that no variant claims still finds the product, which has no name here to be their rival.
-            whole = _item(product, sourced.place, source)
+            whole = _item(product, sourced, source)
             if whole.gtins and not any(set(whole.gtins) & set(item.gtins) for item in self.items[parent:]):
                 whole.name = whole.brand = whole.mpn = ""
                 self._keep(whole, product, None)
 
-    def _keep(self, item: Item, record: Record, columns: Record | None) -> None:
+    def _keep(self, item: Item, record: Record, columns: Mapping[str, str] | None) -> None:
         numbers = [header for header, cell in (columns or {}).items() if isinstance(cell, NumberCell)]
         typed = columns and {header: str(cell) for header, cell in columns.items()}
         item.offset = self._size
@@ -112,7 +126,7 @@ def _variants(product: Record) -> Iterator[Record]:
         yield record | {"name": option if has_name else f"{name} {option}".strip(), "variant": option}
 
 
-def _item(record: Record, place: str, source: CatalogueSource) -> Item:
+def _item(record: Record, sourced: Sourced, source: CatalogueSource) -> Item:
     def text(field: str) -> str:
         return _text(record.get(field))
 
@@ -120,12 +134,25 @@ def _item(record: Record, place: str, source: CatalogueSource) -> Item:
         return "" if _PLACEHOLDER.fullmatch(value := text(field)) else value
 
     size, price, currency = stated("size"), read_decimal(record.get("price")), stated("currency")
+    condition = condition_in(text("condition")) if text("condition") else None
+    options = [stated("colour"), size and _labelled_size(size)]
+    days = abs(time.time() - sourced.seen_at) / 86400 if sourced.seen_at else 0
     return Item(
-        name=" ".join(filter(None, [text("name"), stated("colour"), size and _labelled_size(size)])),
+        name=" ".join(
+            filter(None, [text("name"), *(each for each in options if each not in text("name").split())])
+        ),
+        other_names=sourced.other_names,
+        tax=record["tax"] if record.get("tax") in TAXES else None,
+        vat=read_decimal(record.get("vat")),
+        condition=condition or "new",
+        cost=read_decimal(record.get("cost")),
+        doubt=f"the price is {days:.0f} days old" if days > _OLDEST_DAYS else text("_doubt") or None,
+        is_old=days > _OLDEST_DAYS,
+        my_skus=tuple(_my_skus(record)),
         brand=sys.intern(stated("brand")),
         mpn=stated("mpn"),
         sku=text("sku"),
-        gtins=tuple(_gtins(stated("gtin"), place, source)),
+        gtins=tuple(_gtins(stated("gtin"), sourced.place, source)),
         description=text("description")[:DESCRIPTION_READ],
         price=price if price and price > 0 else None,
         currency=sys.intern(currency and (read_currency(currency) or currency.upper())),
@@ -159,8 +186,17 @@ def _gtins(text: str, place: str, source: CatalogueSource) -> Iterator[str]:
         text = f"{number:f}"
     for typed in filter(None, re.split(r"[;|/]|,(?!\d{3}\b|0+$)", text)):
         code = re.sub(r"[.,]0{1,2}$|[\s.,'-]", "", folded(typed))
-        # Spreadsheets drop leading zeros, and databases add them.
-        if gtin := valid_gtin(code) or (len(code) > 8 and valid_gtin(code.lstrip("0").zfill(14))):
-            yield gtin.zfill(14)
-        else:
+        # Spreadsheets drop leading zeros, and databases add them. So ten digits may be an ISBN or a UPC.
+        forms = [code, code.lstrip("0").zfill(14), code.zfill(10)] if len(code) > 8 else [code]
+        if not (gtins := {gtin.zfill(14) for form in forms if (gtin := valid_gtin(form))}):
             source.note("is not a valid GTIN, and is not used", place, typed)
+        yield from sorted(gtin for gtin in gtins if not _IN_STORE.match(gtin))
+
+
+def _my_skus(record: Record) -> Iterator[str]:
+    """A harvested product has its watchlist's cells beside the shop's own SKU."""
+    keys = tuple(key for key in record if key not in STANDARD_FIELDS) if "_key" in record else ()
+    for column in columns_of(tuple(key.removeprefix("my_") for key in keys)).get("sku", ()):
+        value = record.get(f"my_{column.header}", record.get(column.header))
+        if not column.is_weak and (f"my_{column.header}" in record or value != record.get("sku")):
+            yield from filter(None, map(_text, value if isinstance(value, list) else [value]))

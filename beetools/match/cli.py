@@ -15,30 +15,39 @@ from beetools.core import cli
 from beetools.core.errors import DONE, INCOMPLETE, MissingExtra, UsageError
 from beetools.core.jsonl import STDIN, STDOUT, Output
 from beetools.core.records import Record
+from beetools.core.urls import site_of
 from beetools.match.catalogue import Catalogue
-from beetools.match.columns import FIELDS, header_like
 from beetools.match.matching import Matcher, ProductMatch
-from beetools.match.names.scoring import LEAST_SCORE
-from beetools.match.price_table import PriceTable, gap
+from beetools.match.names.scoring import LEAST_SCORE, SURE_SCORE
+from beetools.match.price_table import PriceTable
+from beetools.match.pricing import MINE, PricedMatch, Pricing, warn_of_obstacles
 from beetools.match.sources import CatalogueSource
 from beetools.match.verdicts import PairVerdict, read_verdicts
-from beetools.shop.offers import compare
+from beetools.shop.columns import FIELDS, header_like
 from beetools.tables.csv_text import table_lines
 from beetools.tables.reading import seekable
 
 log = logging.getLogger(__name__)
 
-_SURE = 0.8  # below this, a match is also listed as doubtful
 _BAR_WIDTH, _BAR_SECONDS = 24, 0.1
 
 
 def build_parser() -> cli.Parser:
     parser = cli.Parser(prog="bee-match", description="Find my products in other shops, and compare prices.")
     add = parser.add_argument
-    add("mine", metavar="MINE", help="a database, a CSV or xlsx, or JSON lines; - is stdin")
+    add("mine", metavar="MINE", help="a database, a CSV, xlsx or feed, or JSON lines; - is stdin")
     add("theirs", metavar="THEIRS", nargs="+", help="the same, of other shops")
     add("--min-score", type=_score, default=LEAST_SCORE, metavar="S", help="from 0 to 1 (default: 0.5)")
     add("--pairs", metavar="FILE", help="your own answers: a table of mine,theirs,same")
+    add(
+        "--vat",
+        type=_vat,
+        action="append",
+        default=[],
+        metavar="[SITE=]PERCENT",
+        help="raise net prices by it",
+    )
+    add("--currency", type=_currency, metavar="CUR", help="mine, where my catalogue names none")
     add("--rate", type=_rate, action="append", default=[], metavar="CUR=X", help="one CUR in my currency")
     add("--column", type=_column, action="append", default=[], metavar="FIELD=HEADER", help="name a column")
     add = parser.add_mutually_exclusive_group().add_argument
@@ -68,6 +77,20 @@ def _rate(text: str) -> tuple[str, float]:
     return currency.upper(), _number(worth)
 
 
+def _vat(text: str) -> tuple[str, float]:
+    site, _, percent = text.rpartition("=")
+    rate = _number(percent.strip("% "))
+    if not (rate == 0 or 1 <= rate < 100):
+        raise argparse.ArgumentTypeError(f'"{text}" is not a rate in percent, such as 19 or shop.example=19')
+    return site, rate
+
+
+def _currency(text: str) -> str:
+    if not (len(text) == 3 and text.isalpha()):
+        raise argparse.ArgumentTypeError(f'"{text}" is not the code of a currency, such as EUR')
+    return text.upper()
+
+
 def _column(text: str) -> tuple[str, str]:
     field, header = cli.assignment(text)
     if field.lower() not in FIELDS:
@@ -91,28 +114,34 @@ def _run(args: argparse.Namespace) -> int:
     _check_columns(args, sources)
 
     sites = list({item.site: None for item in theirs.items})
+    vats = _vats(args, sites)
     found = list(Matcher(mine.items, theirs.items, rates, _progress_bar(args)).matches(verdicts))
     _show_progress(args, "")
     found.sort(key=lambda match: (match.mine.offset, match.theirs.site))
-    matches = [match for match in found if match.score >= args.min_score]
+    pricing = Pricing(
+        [match for match in found if match.score >= args.min_score], rates, vats, args.currency or ""
+    )
+    priced = list(map(pricing.priced, found))
+    matches = [each for each in priced if each.match.score >= args.min_score]
     _summarise(found, args.min_score, sites, len(mine.items))
-    _warn_of_currencies(matches, rates)
+    warn_of_obstacles(matches)
 
     if args.xlsx is not None:
         from beetools.match.workbook import write_comparison
 
-        doubtful = [match for match in found if match.score < max(_SURE, args.min_score)]
-        doubtful.sort(key=lambda match: -match.score)
-        pairs = [(match, match.score >= args.min_score) for match in doubtful]
-        table = PriceTable(mine, sites, matches, rates)
-        write_comparison(args.xlsx, table, sources[0].price_header, pairs, verdicts)
+        doubtful = [each for each in priced if each.match.score < max(SURE_SCORE, args.min_score)]
+        doubtful.sort(key=lambda each: -each.match.score)
+        pairs = [(each, each.match.score >= args.min_score) for each in doubtful]
+        write_comparison(
+            args.xlsx, PriceTable(mine, sites, matches, pricing), sources[0].taken, pairs, verdicts
+        )
     elif args.csv:
-        table, output = PriceTable(mine, sites, matches, rates), Output()
+        table, output = PriceTable(mine, sites, matches, pricing), Output()
         for line in table_lines(table.headers, table.cells(), for_terminal=os.isatty(STDOUT)):
             output.write_bytes(line)
         output.flush()
     else:
-        Output().write_all(_record(match, mine, theirs, rates) for match in matches)
+        Output().write_all(_record(each, mine, theirs) for each in matches)
     return INCOMPLETE if any(source.bad_lines for source in sources) else DONE
 
 
@@ -125,7 +154,7 @@ def _read(args: argparse.Namespace, path: str, catalogue: Catalogue) -> Catalogu
             except OSError as error:
                 raise UsageError(f"{path}: {error.strerror}") from None
             file = stack.enter_context(seekable(opened))
-        source = CatalogueSource(path, file, tuple(args.column))
+        source = CatalogueSource(path, file, tuple(args.column), args.currency or "")
         _show_progress(args, f"reading {source.name}")
         catalogue.add(source)
     return source
@@ -153,8 +182,29 @@ def _check_columns(args: argparse.Namespace, sources: list[CatalogueSource]) -> 
     for field, header in args.column:
         if not header_like(header, headers):
             raise UsageError(f'--column {field}: no header is "{header}"; there are {", ".join(headers)}')
-    if sources[0].headers and not sources[0].has_prices and (args.csv or args.xlsx):
+    for source in sources:
+        if source.is_table:
+            taken = ", ".join(
+                field if field == header else f'{field} is "{header}"'
+                for field, header in source.taken.items()
+            )
+            log.info("%s: columns: %s", source.name, taken)
+    if sources[0].headers and "price" not in sources[0].taken:
         log.warning("%s: no column for the price; name it with --column price=HEADER", sources[0].name)
+
+
+def _vats(args: argparse.Namespace, sites: list[str]) -> dict[str, float]:
+    names = {site.lower(): site for site in (*sites, MINE, "")}
+    vats = {}
+    for name, rate in args.vat:
+        if (
+            site := names.get(
+                name.lower(), names.get(site_of(name if "://" in name else f"http://{name}") or name)
+            )
+        ) is None:
+            raise UsageError(f'--vat: no shop is "{name}"; there are {", ".join([MINE, *sites])}')
+        vats[site] = rate
+    return vats
 
 
 def _progress_bar(args: argparse.Namespace) -> Callable[[float], None]:
@@ -187,25 +237,18 @@ def _summarise(found: list[ProductMatch], least: float, sites: list[str], total:
         log.info("%s: %d of my %d found%s", site, counts.total(), total, details)
 
 
-def _warn_of_currencies(matches: list[ProductMatch], rates: dict[str, float]) -> None:
-    unconverted = Counter(
-        match.theirs.currency
-        for match in matches
-        if match.theirs.price and compare(match.theirs.offer, match.mine.offer, rates).obstacle
-    )
-    for currency, count in unconverted.items():
-        log.warning(
-            "prices in %s are not compared with mine (%d); give --rate %s=X", currency, count, currency
-        )
-
-
-def _record(match: ProductMatch, mine: Catalogue, theirs: Catalogue, rates: dict[str, float]) -> Record:
+def _record(priced: PricedMatch, mine: Catalogue, theirs: Catalogue) -> Record:
     return {
-        "mine": mine.product(match.mine),
-        "theirs": theirs.product(match.theirs),
-        "by": match.by,
-        "score": match.score,
-        "gap": gap(compare(match.theirs.offer, match.mine.offer, rates).price, match.mine),
+        "mine": mine.product(priced.match.mine),
+        "theirs": theirs.product(priced.match.theirs),
+        "by": priced.match.by,
+        "score": priced.match.score,
+        "sure": not priced.unsure,
+        "unsure": priced.unsure,
+        "my_price": priced.my_price,
+        "their_price": priced.price,
+        "gap": priced.gap,
+        "no_gap": priced.no_gap,
     }
 
 

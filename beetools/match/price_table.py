@@ -1,97 +1,82 @@
 """My products beside each shop's price, and who is cheapest."""
 
-import logging
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from beetools.core.records import Record
 from beetools.match.catalogue import Catalogue
 from beetools.match.item import Item
-from beetools.match.matching import ProductMatch
+from beetools.match.pricing import PricedMatch, Pricing
 from beetools.present.wording import shown_price
-from beetools.shop.offers import compare, share_of
-
-log = logging.getLogger(__name__)
 
 SUMMARY = ("lowest", "cheapest", "gap")
-
-
-def gap(price: float | None, mine: Item) -> float | None:
-    """A price in my currency over mine, less 1."""
-    share = share_of(mine.price, price or None)
-    return None if share is None else round(share, 4) + 0.0
-
-
-class ShopPrice(NamedTuple):
-    """A shop's offer for one of mine."""
-
-    item: Item
-    price: float | None  # in my currency, if it can be had
-
-    @property
-    def shown(self) -> float | str | None:
-        """A price that cannot be compared is text, so that no formula takes it for one that can."""
-        if self.price is None and self.item.price:
-            return shown_price(self.item.price, self.item.currency)
-        return self.price
 
 
 class PriceRow(NamedTuple):
     """One of mine with all the shops' offers."""
 
     mine: Item
+    price: float | None  # on the terms of the offers
+    margin: float | None
     columns: Record
-    offers: dict[str, ShopPrice]  # by site
-    cheapest: ShopPrice | None  # of those in stock
+    offers: dict[str, PricedMatch]  # by site
+
+    @property
+    def rivals(self) -> list[PricedMatch]:
+        """The sure offers that are in stock and can be compared, the cheapest first."""
+        offers = (
+            each
+            for each in self.offers.values()
+            if each.price and each.match.theirs.in_stock and not each.unsure
+        )
+        return sorted(offers, key=lambda each: (each.price, each.match.theirs.site))
 
     @property
     def summary(self) -> tuple[float | None, str | None, float | None]:
-        if self.cheapest is None:
-            return None, None, None
-        return self.cheapest.price, self.cheapest.item.site, gap(self.cheapest.price, self.mine)
+        return next(
+            ((each.price, each.match.theirs.site, each.gap) for each in self.rivals), (None, None, None)
+        )
+
+    @property
+    def rank(self) -> int | None:
+        """1 if nobody is cheaper than I am."""
+        return 1 + sum((each.gap or 0) < 0 for each in self.rivals) if self.price and self.rivals else None
+
+
+def shown(offer: PricedMatch) -> float | str | None:
+    """A price that does not count is text, so that no formula takes it for one that does."""
+    theirs = offer.match.theirs
+    if offer.price is None and theirs.price:
+        is_evident = theirs.currency and offer.no_gap == "another currency"
+        return shown_price(theirs.price, theirs.currency) + ("" if is_evident else f" ({offer.no_gap})")
+    return f"{shown_price(offer.price, '')} (unsure)" if offer.price and offer.unsure else offer.price
 
 
 class PriceTable:
     """A row for each of mine: my columns, a price for each shop, and the `SUMMARY`."""
 
     def __init__(
-        self,
-        mine: Catalogue,
-        sites: Sequence[str],
-        matches: Sequence[ProductMatch],
-        rates: Mapping[str, float],
+        self, mine: Catalogue, sites: Sequence[str], matches: Sequence[PricedMatch], pricing: Pricing
     ) -> None:
-        self._mine, self.sites = mine, sites
+        self._mine, self.sites, self._pricing = mine, sites, pricing
         self.my_headers = list({name: None for item in mine.items for name in mine.columns(item)})
+        self.has_costs = any(item.cost for item in mine.items)
         ours = [*sites, *SUMMARY]
         self.headers = [*(f"my_{name}" if name in ours else name for name in self.my_headers), *ours]
-        self._offers: dict[Item, dict[str, ShopPrice]] = {}
-        foreign = _foreign_currencies(matches, rates)
-        for match in sorted(matches, key=lambda match: match.theirs.appeal(), reverse=True):
-            is_foreign = not match.mine.currency and match.theirs.currency in foreign
-            price = None if is_foreign else compare(match.theirs.offer, match.mine.offer, rates).price
-            offer = ShopPrice(match.theirs, price and round(price, 4))
-            self._offers.setdefault(match.mine, {})[match.theirs.site] = offer
+        self._offers: dict[Item, dict[str, PricedMatch]] = {}
+        for each in sorted(
+            matches,
+            key=lambda each: (not each.price, each.match.theirs.appeal()[:-1], each.price or 0),
+            reverse=True,
+        ):
+            self._offers.setdefault(each.match.mine, {})[each.match.theirs.site] = each
 
     def __iter__(self) -> Iterator[PriceRow]:
         for item in self._mine.items:
-            offers = self._offers.get(item, {})
-            on_sale = (offer for offer in offers.values() if offer.price and offer.item.in_stock)
-            cheapest = min(on_sale, key=lambda offer: (offer.price, offer.item.site), default=None)
-            yield PriceRow(item, self._mine.columns(item), offers, cheapest)
+            price, margin = self._pricing.my_price(item), self._pricing.margin(item)
+            yield PriceRow(item, price, margin, self._mine.columns(item), self._offers.get(item, {}))
 
     def cells(self) -> Iterator[Iterable[object]]:
         for row in self:
-            prices = (row.offers[site].shown if site in row.offers else None for site in self.sites)
+            prices = (shown(row.offers[site]) if site in row.offers else None for site in self.sites)
             yield *map(row.columns.get, self.my_headers), *prices, *row.summary
-
-
-def _foreign_currencies(matches: Sequence[ProductMatch], rates: Mapping[str, float]) -> list[str]:
-    """Where I name no currency it is taken to be the shops', but it cannot be two of theirs at once."""
-    counts = Counter(match.theirs.currency for match in matches if not match.mine.currency)
-    ranked = [currency for currency, _ in counts.most_common() if currency and currency not in rates]
-    for currency in ranked[1:]:
-        message = "my currency is taken to be %s, so prices in %s are not compared; give --rate %s=X"
-        log.warning(message, ranked[0], currency, currency)
-    return ranked[1:]

@@ -1,11 +1,14 @@
-"""The products of one argument: a database, a table or JSON lines, with their fields under our names."""
+"""The products of one argument: a database, a table, a Merchant feed or JSON lines."""
 
 import logging
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import IO, NamedTuple
+from functools import lru_cache
+from itertools import zip_longest
+from typing import IO
+
+from lxml import etree
 
 from beetools.core import json_text
 from beetools.core.errors import UsageError
@@ -13,23 +16,18 @@ from beetools.core.jsonl import Input
 from beetools.core.records import Record
 from beetools.core.saved_text import decode_saved
 from beetools.db.opening import open_database
-from beetools.match.columns import Named, fields_of
-from beetools.match.names.profile import squashed
-from beetools.match.names.vocabulary import folded
-from beetools.parse.values.currencies import read_currency
-from beetools.parse.values.numbers import PLAIN_DECIMAL
-from beetools.parse.values.prices import read_decimal, read_price
+from beetools.match.exports import Sourced, sold_rows
+from beetools.match.rows import RowReader
 from beetools.present.health import OK, health_of
-from beetools.present.views import passes_by_site
-from beetools.shop.fields import has_value
+from beetools.present.views import passes_by_site, seconds
+from beetools.shop.columns import Named, columns_of, header_like
+from beetools.shop.fields import STANDARD_FIELDS
+from beetools.shop.words import folded, squashed
 from beetools.tables.reading import LARGEST_FILE, is_workbook, read_sheets
 from beetools.tables.sheet import (
-    LinkCell,
-    NumberCell,
     Sheet,
     SheetRow,
     header_position,
-    link_or_text,
     regularity,
 )
 from beetools.tables.whole_file import SQLITE_SIGNATURE
@@ -38,35 +36,25 @@ log = logging.getLogger(__name__)
 
 _IDENTIFYING = {"name", "gtin", "mpn"}
 _HEADER_SEARCHED = 30
-_NO_PRICE = "is not a price, and is not compared"
 # In folded letters, without spaces.
 _SUM = re.compile(
     "(grand|sub|sous|zwischen|gesamt)?(totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|somma|soma)"
     "(general|generale|geral)?|gesamt(ergebnis|betrag)?|insgesamt|ialt|razem|celkem|yhteensa|итого|всего"
 )
 _JSON_OR_EMPTY = re.compile(r'\A\s*(\[\s*)?\{|^\{"[^"]+":|\A\s*\Z', re.MULTILINE)
-_CENTS = re.compile(r"\d([.,])\d\d?(?![\d.,])")
-_AMBIGUOUS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
-
-
-class Sourced(NamedTuple):
-    """A product as it was read, and where."""
-
-    product: Record
-    place: str  # for a message
-    columns: Record | None = None  # a table's row, as it was typed
+_FEED = re.compile(r"\s*<(\?xml|rss|feed)\b")
 
 
 class CatalogueSource:
     """Reads one argument, and counts what was wrong with it."""
 
-    def __init__(self, path: str, file: IO[bytes] | None, named: Named) -> None:
+    def __init__(self, path: str, file: IO[bytes] | None, named: Named, currency: str) -> None:
         """`file` can seek, and is None for a database's URL."""
-        self._path, self._file, self._named = path, file, named
+        self._path, self._file, self._named, self._currency = path, file, named, currency
         self.name = "stdin" if path == "-" else path
         self.headers: dict[str, None] = {}  # all that were seen, in order
-        self.price_header = "price"
-        self.has_prices = False
+        self.taken: dict[str, str] = {}  # each field's header
+        self.is_table = False
         self.bad_lines = 0
         self._problems: dict[str, list[str]] = {}
 
@@ -76,9 +64,11 @@ class CatalogueSource:
             if self._path == "-":
                 raise UsageError("stdin: a database cannot come through a pipe; name its file")
             yield from self._database()
+        elif _FEED.match(decode_saved(start)):
+            yield from self._records((item, None) for item in self._feed(self._file))
         elif _JSON_OR_EMPTY.search(decode_saved(start)):
             lines = Input(lambda record: record, self._file.fileno(), self.name)
-            yield from self._records(lines)
+            yield from self._records((line, None) for line in lines)
             self.bad_lines += lines.bad_lines
         else:
             yield from self._table(self._file.read(LARGEST_FILE + 1))
@@ -98,51 +88,93 @@ class CatalogueSource:
                 health = health_of(passes, db.now())
                 if health.condition != OK and db.exists("products WHERE site = ?", site):
                     log.warning("%s: %s: %s", db.name, site, health.summary)
-            rows = db.stream("SELECT product FROM products ORDER BY site, key")
-            yield from self._records(json_text.loads(product) for (product,) in rows)
+            rows = db.stream("SELECT product, doubt, seen_at FROM products ORDER BY site, key")
+            yield from self._records(
+                (json_text.loads(product) | {"_doubt": doubt}, seen_at and seconds(seen_at))
+                for product, doubt, seen_at in rows
+            )
 
-    def _records(self, records: Iterable[Record]) -> Iterator[Sourced]:
-        is_identified = False
-        for number, record in enumerate(records, 1):
-            self.headers.update(dict.fromkeys(record))
-            fields = fields_of(tuple(record), self._named)
-            self.has_prices |= "price" in fields
-            is_identified |= not _IDENTIFYING.isdisjoint(fields)
-            product = record | {field: record[key] for field, key in fields.items()}
-            place, price = f"{self.name}: product {number}", product.get("price")
-            if has_value(price) and read_decimal(price) is None:
-                self.note(_NO_PRICE, place, price)
-            yield Sourced(product, place)
-        if self.headers and not is_identified:
+    def _feed(self, file: IO[bytes]) -> Iterator[Record]:
+        try:
+            for _, item in etree.iterparse(file, tag=("{*}item", "{*}entry"), resolve_entities=False):
+                yield {
+                    etree.QName(each).localname: (each.text or each.get("href", "")).strip()
+                    for each in item.iterchildren("*")
+                }
+                item.clear()
+        except etree.XMLSyntaxError as error:
+            raise UsageError(f"{self.name}: not a readable feed ({error.msg}); export it again") from None
+
+    def _records(self, records: Iterable[tuple[Record, float | None]]) -> Iterator[Sourced]:
+        """Each comes with the time at which it was last seen, if that is known."""
+
+        @lru_cache(maxsize=256)
+        def reader_of(keys: tuple[str, ...]) -> RowReader:
+            self.headers.update(dict.fromkeys(keys))
+            # The automatic miner has these. What stands beside its fields is a watchlist's, and not the
+            # shop's.
+            own = [
+                key
+                for key in keys
+                if key in STANDARD_FIELDS or header_like(key, [name for _, name in self._named])
+            ]
+            return self._reader(tuple(own) if {"_key", "regular_price", "variants"} <= set(keys) else keys)
+
+        for number, (record, seen_at) in enumerate(records, 1):
+            place = f"{self.name}: product {number}"
+            yield Sourced(record | reader_of(tuple(record)).product(record, place), place, seen_at=seen_at)
+        if self.headers and _IDENTIFYING.isdisjoint(self.taken):
             raise self._unidentified(self.headers)
+
+    def _reader(self, headers: tuple[str, ...], rows: Iterable[Record] = ()) -> RowReader:
+        reader = RowReader(columns_of(headers, self._named), self._currency, self.note, rows)
+        self.taken |= {field: column.header for field, column in reader.taken.items()}
+        return reader
 
     def _table(self, content: bytes) -> Iterator[Sourced]:
         def fit(rows: list[SheetRow]) -> tuple[int, float]:
             return self._header(rows)[0], regularity(rows)
 
+        self.is_table = True
         unread: list[str] = []
         for sheet in read_sheets(content, self.name, fit):
             header = self._header(sheet.rows)[1]
             headers = sheet.headers(header)
-            fields = fields_of(tuple(headers), self._named)
-            if _IDENTIFYING.isdisjoint(fields):
+            if _IDENTIFYING.isdisjoint(columns_of(tuple(headers), self._named)):
                 log.debug("%s: no catalogue; skipped", sheet.name)
                 unread += filter(None, sheet.rows[header].cells)
                 continue
-            log.debug(
-                "%s: %s", sheet.name, ", ".join(f'{field} is "{name}"' for field, name in fields.items())
-            )
             self.headers.update(dict.fromkeys(headers))
-            self.has_prices |= "price" in fields
-            self.price_header = fields.get("price", self.price_header)
             rows = sheet.rows_below(header) if is_workbook(content) else self._fitting(sheet, header)
-            yield from self._rows(sheet.name, list(rows), headers, fields)
+            cells = {
+                f"{sheet.name}: line {row.number}": dict(zip_longest(headers, row.cells, fillvalue=""))
+                for row in rows
+            }
+            yield from self._rows(cells, self._reader(tuple(headers), cells.values()))
         if not self.headers:
             raise self._unidentified(unread)
 
+    def _rows(self, rows: dict[str, Record], reader: RowReader) -> Iterator[Sourced]:
+        taken = {*reader.taken, *(column.header for column in reader.taken.values())}
+        for row in sold_rows(
+            [Sourced(reader.product(cells, place), place, cells) for place, cells in rows.items()], reader
+        ):
+            cells = row.cells or {}
+            if _is_footer(row.product):
+                self.note(
+                    "is no product, and is left out", row.place, " ".join(filter(None, cells.values()))[:80]
+                )
+            else:
+                others = {
+                    header: str(cell)
+                    for header, cell in cells.items()
+                    if cell and header not in taken and header not in row.product
+                }
+                yield row._replace(product=row.product | others)
+
     def _header(self, rows: list[SheetRow]) -> tuple[int, int]:
         """How many fields the likeliest header names, and its position."""
-        counts = [len(fields_of(tuple(row.cells), self._named)) for row in rows[:_HEADER_SEARCHED]]
+        counts = [len(columns_of(tuple(row.cells), self._named)) for row in rows[:_HEADER_SEARCHED]]
         usual = header_position(rows)
         return max(counts), usual if counts[usual] == max(counts) else counts.index(max(counts))
 
@@ -158,44 +190,6 @@ class CatalogueSource:
                 log.error(message, sheet.name, row.number)
             else:
                 yield row
-
-    def _rows(
-        self, name: str, rows: list[SheetRow], headers: list[str], fields: dict[str, str]
-    ) -> Iterator[Sourced]:
-        others = [header for header in headers if header not in (*fields.values(), *fields)]
-        price = fields.get("price")
-        marks = (
-            Counter(_CENTS.findall(" ".join(row.cell(headers.index(price)) for row in rows))) if price else {}
-        )
-        decimal = next(iter(marks)) if len(marks) == 1 else None
-        currency = read_currency(price.upper()) if price else None
-        for row in rows:
-            place = f"{name}: line {row.number}"
-            cells = {header: row.cell(column) for column, header in enumerate(headers)}
-            product: Record = {field: str(cells[header]) or None for field, header in fields.items()}
-            if _is_footer(product):
-                self.note("is no product, and is left out", place, " ".join(filter(None, row.cells))[:80])
-                continue
-            links = [cell.url for cell in row.cells if isinstance(cell, LinkCell)]
-            if "url" in fields or links:
-                product["url"] = (link_or_text(cells[fields["url"]]) if "url" in fields else links[0]) or None
-            if price and (typed := cells[price]):
-                product["price"] = self._price(typed, decimal, place)
-                is_plain = not typed.strip("0123456789.,")
-                if stated := product.get("currency") or (not is_plain and read_currency(typed)) or currency:
-                    product["currency"] = stated
-            product |= {header: str(cells[header]) for header in others if cells[header]}
-            yield Sourced(product, place, cells)
-
-    def _price(self, typed: str, decimal: str | None, place: str) -> float | None:
-        if isinstance(typed, NumberCell) or ("e" in typed.lower() and PLAIN_DECIMAL.fullmatch(typed)):
-            return float(typed)
-        price = read_price(typed, decimal)
-        if price is None:
-            self.note(_NO_PRICE, place, typed)
-        elif decimal is None and _AMBIGUOUS.fullmatch(typed):
-            self.note(f"is read as {price:g}; write it with two decimals if that is wrong", place, typed)
-        return price
 
     def _unidentified(self, headers: Iterable[str]) -> UsageError:
         listed = ", ".join(f'"{header[:40]}"' for header in list(headers)[:40])

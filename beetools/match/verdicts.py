@@ -9,7 +9,7 @@ from beetools.core.errors import UsageError
 from beetools.core.saved_text import read_saved_bytes
 from beetools.match.item import Item
 from beetools.match.names.profile import Profile
-from beetools.match.names.vocabulary import folded
+from beetools.shop.words import folded
 from beetools.tables.reading import read_sheets
 from beetools.tables.sheet import Sheet
 
@@ -59,7 +59,7 @@ def _answered(sheet: Sheet, header: int) -> Iterator[PairVerdict]:
 def reference(item: Item) -> str:
     """What names just this item in a table of pairs, for as long as the shop keeps it."""
     own = item.sku or item.key or item.url or item.name or "".join(item.gtins[:1]) or item.mpn
-    return f"{own} / {item.variant}" if item.parent is not None else own
+    return f"{own} / {item.variant}" if item.parent is not None and not item.has_own_sku else own
 
 
 def named_by(references: Iterable[str], profiles: Iterable[Profile]) -> dict[str, list[Profile]]:

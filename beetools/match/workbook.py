@@ -1,101 +1,141 @@
 """The buyer's workbook: the prices, and a sheet of doubtful pairs to answer."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from beetools.match.additions import OldWorkbook, stamp
 from beetools.match.item import Item
-from beetools.match.matching import ProductMatch
-from beetools.match.price_table import PriceRow, PriceTable, ShopPrice
+from beetools.match.price_table import PriceTable, shown
+from beetools.match.pricing import PricedMatch
+from beetools.match.sheet_writer import Cell, SheetWriter, Styles
 from beetools.match.verdicts import HEADERS, PairVerdict, reference
-from beetools.tables.cells import LONGEST_CELL, as_text
+from beetools.tables.cells import as_text
 from beetools.tables.sheet import NumberCell
-from beetools.tables.workbook import LEAST_INEXACT, new_workbook, write_text
+from beetools.tables.workbook import LEAST_INEXACT, new_workbook
 
 log = logging.getLogger(__name__)
 
-_MOST_LINKS, _LONGEST_LINK = 65_530, 2079  # Excel's limits, for a sheet and for a URL
+_LONGEST_LINK = 2079  # Excel's limit
 _MEASURED_ROWS, _WIDEST_COLUMN = 500, 50
 _PAIR_COLUMNS = {"my product": 45, "their product": 45, "same": 9, "why": 40, "score": 9, "in prices": 12}
 _PAIR_COLUMNS |= {"my price": 12, "their price": 14, "shop": 22, HEADERS[0]: 16, HEADERS[1]: 16}
-_PRICE = {"num_format": "#,##0.00", "align": "right"}
-_LINK = {"font_color": "#0563C1", "underline": 1}
-_STYLES: dict[str, dict[str, Any]] = {
-    "header": {"num_format": "@", "bold": True, "bottom": 1},
-    "text": {"num_format": "@"},
-    "text link": {"num_format": "@"} | _LINK,
-    "number": {},
-    "whole": {"num_format": "0"},
-    "price": _PRICE,
-    "price link": _PRICE | _LINK,
-    "undercut": _PRICE | {"bg_color": "#FFC7CE", "font_color": "#9C0006"},
-    "sold out": _PRICE | {"num_format": '#,##0.00" (sold out)"', "font_color": "#767676"},
-    "gap": {"num_format": "+0.0%;-0.0%;0.0%"},
-    "score": {"num_format": "0.00"},
-    "answer": {"num_format": "@", "bg_color": "#FFF2CC"},
-}
+_PRICES, _PAIRS = "Prices", "Doubtful pairs"
 
 
 def write_comparison(
     name: str,
     table: PriceTable,
-    price_header: str,
-    doubtful: Iterable[tuple[ProductMatch, bool]],
+    taken: Mapping[str, str],
+    doubtful: Iterable[tuple[PricedMatch, bool]],
     verdicts: Sequence[PairVerdict],
 ) -> None:
-    """`doubtful` says of each pair whether it counts. Answers already given stay, below the open ones."""
+    """`taken` has my header for each field, and `doubtful` says of each pair whether it is in the prices."""
+    old = OldWorkbook(name)
     with new_workbook(name) as book:
-        styles = {style: book.add_format(properties) for style, properties in _STYLES.items()}
-        widths = _widths(table)
-        prices = _SheetWriter(
-            book.add_worksheet("Prices"), styles, dict(zip(table.headers, widths, strict=True))
-        )
-        # My first columns stay in view beside the shops, as far as they leave room.
-        prices.freeze(max(count for count in range(3) if sum(widths[:count]) <= 70))
-        for row in table:
-            _write_prices(prices, row, table, price_header)
-        prices.finish()
-
-        pairs = _SheetWriter(book.add_worksheet("Doubtful pairs"), styles, _PAIR_COLUMNS)
-        pairs.freeze(0)
-        for match, counts in doubtful:
-            _write_pair(pairs, match, counts)
-        for verdict in verdicts:
-            cells = {"same": "yes" if verdict.is_same else "no", "why": "answered", "shop": verdict.shop}
-            cells |= {"mine": verdict.mine, "theirs": verdict.theirs}
-            pairs.add_row(
-                (cells.get(header), "answer" if header == "same" else "text", "") for header in _PAIR_COLUMNS
-            )
-        pairs.offer_choices("same", ["yes", "no"])
-        pairs.finish()
+        styles = Styles(book)
+        prices = _prices_sheet(book.add_worksheet(_PRICES), styles, table, taken, old)
+        pairs = _pairs_sheet(book.add_worksheet(_PAIRS), styles, doubtful, verdicts, old)
+        stamp(book, [*prices.own_headers, *pairs.own_headers])
+        for title, rows in old.sheets.items():
+            if title.lower() not in (_PRICES.lower(), _PAIRS.lower()):
+                sheet = SheetWriter(book.add_worksheet(title), styles)
+                for row in rows:
+                    sheet.add_row(row)
+        old.keep_copy()
     if unlinked := prices.unlinked + pairs.unlinked:
         log.warning("%s: %d prices have no link, as Excel holds no more", name, unlinked)
 
 
-Cell = tuple[object, str, str]  # its value, its style and the URL that it links to
+def _prices_sheet(
+    worksheet: Any, styles: Styles, table: PriceTable, taken: Mapping[str, str], old: OldWorkbook
+) -> SheetWriter:
+    """What a buyer needs comes first and is printed. The user's own columns and my catalogue's follow."""
+    first = list(islice(table, _MEASURED_ROWS))
 
+    def width(header: str, cells: Iterable[object]) -> int:
+        return min(max([len(header) + 4, *(len(as_text(cell)) + 2 for cell in cells)]), _WIDEST_COLUMN)
 
-def _widths(table: PriceTable) -> list[int]:
-    rows = [[as_text(cell) for cell in row] for row in islice(table.cells(), _MEASURED_ROWS)]
-    return [
-        min(
-            max(len(header) + 4, 16 * (header in table.sites), *(len(row[at]) + 2 for row in rows)),
-            _WIDEST_COLUMN,
-        )
-        for at, header in enumerate(table.headers)
-    ]
-
-
-def _write_prices(sheet: "_SheetWriter", row: PriceRow, table: PriceTable, price_header: str) -> None:
-    lowest, cheapest, gap = row.summary
-    my_price = (row.mine.price, "undercut" if gap is not None and gap < 0 else "price", "")
-    mine = [
-        my_price if header == price_header and row.mine.price else _own_cell(row.columns.get(header))
+    front = {
+        "name": width("name", (row.mine.title for row in first)),
+        "my price": 12,
+        "lowest": 11,
+        "gap": 9,
+        "rank": 8,
+    }
+    front |= {"margin": 10} if table.has_costs else {}
+    front |= {"cheapest": width("cheapest", table.sites)}
+    front |= {
+        site: width(site, [" " * 14, *(shown(row.offers[site]) for row in first if site in row.offers)])
+        for site in table.sites
+    }
+    front |= {"sku": width("sku", (reference(row.mine) for row in first))}
+    shown_already = [taken.get(field) for field in ("name", "sku")]
+    rest = {
+        header: f"my_{header}" if header in front else header
         for header in table.my_headers
+        if header not in shown_already
+    }
+    added = old.added_columns(_PRICES, {*front, *rest.values(), *table.headers}, ["sku"])
+    sheet = SheetWriter(worksheet, styles)
+    back = [
+        (label, width(label, (row.columns.get(header) for row in first))) for header, label in rest.items()
     ]
-    offers = [_offer_cell(row.offers.get(site)) for site in table.sites]
-    sheet.add_row([*mine, *offers, (lowest, "price", ""), (cheapest, "text", ""), (gap, "gap", "")])
+    sheet.add_header(list(front.items()), added.headers, back, frozen=2)
+    for row in table:
+        lowest, cheapest, gap = row.summary
+        cells: list[Cell] = [
+            (row.mine.title, "text", ""),
+            (row.price, "undercut" if gap is not None and gap < 0 else "price", ""),
+            (lowest, "price", ""),
+            (gap, "gap", ""),
+            (row.rank, "whole", ""),
+            *[(row.margin, "share", "")] * table.has_costs,
+            (cheapest, "text", ""),
+            *(_offer_cell(row.offers.get(site)) for site in table.sites),
+            (key := reference(row.mine), "text", ""),
+        ]
+        sheet.add_row([*cells, *added.beside(key), *(_own_cell(row.columns.get(header)) for header in rest)])
+    sheet.finish(printed=len(front) + len(added.headers))
+    return sheet
+
+
+def _pairs_sheet(
+    worksheet: Any,
+    styles: Styles,
+    doubtful: Iterable[tuple[PricedMatch, bool]],
+    verdicts: Sequence[PairVerdict],
+    old: OldWorkbook,
+) -> SheetWriter:
+    """Answers already given stay, below the open pairs."""
+    added = old.added_columns(_PAIRS, _PAIR_COLUMNS, ["shop", *HEADERS[:2]])
+    sheet = SheetWriter(worksheet, styles)
+    sheet.add_header(list(_PAIR_COLUMNS.items()), added.headers, [], frozen=0)
+    for offer, is_in_prices in doubtful:
+        mine, theirs, _, score, why = offer.match
+        key = theirs.site, reference(mine), reference(theirs)
+        cells: list[Cell] = [
+            *((item.title, "text link" if _link(item) else "text", _link(item)) for item in (mine, theirs)),
+            ("", "answer", ""),
+            (why, "text", ""),
+            (score, "score", ""),
+            ("as unsure" if is_in_prices else "no", "text", ""),
+            (offer.my_price, "price", ""),
+            (offer.price or shown(offer), "price", ""),
+            *((text, "text", "") for text in key),
+        ]
+        sheet.add_row([*cells, *added.beside(*key)])
+    for verdict in verdicts:
+        values = {"same": "yes" if verdict.is_same else "no", "why": "answered", "shop": verdict.shop}
+        values |= {"mine": verdict.mine, "theirs": verdict.theirs}
+        cells = [
+            (values.get(header), "answer" if header == "same" else "text", "") for header in _PAIR_COLUMNS
+        ]
+        sheet.add_row([*cells, *added.beside(verdict.shop, verdict.mine, verdict.theirs)])
+    sheet.offer_choices(list(_PAIR_COLUMNS).index("same"), ["yes", "no"])
+    sheet.finish(printed=len(_PAIR_COLUMNS))
+    return sheet
 
 
 def _own_cell(value: object) -> Cell:
@@ -109,66 +149,14 @@ def _own_cell(value: object) -> Cell:
     return as_text(value), "text", ""
 
 
-def _offer_cell(offer: ShopPrice | None) -> Cell:
+def _offer_cell(offer: PricedMatch | None) -> Cell:
     if offer is None:
         return None, "price", ""
-    style = "sold out" if not offer.item.in_stock else "price link" if _link(offer.item) else "price"
-    return offer.shown or "no price", style, _link(offer.item)
+    value, link = shown(offer) or "no price", _link(offer.match.theirs)
+    if not offer.match.theirs.in_stock:
+        return value, "sold out", link
+    return value, "aside" if isinstance(value, str) else "price link" if link else "price", link
 
 
 def _link(item: Item) -> str:
     return item.url if item.url.startswith(("http://", "https://")) and len(item.url) <= _LONGEST_LINK else ""
-
-
-def _write_pair(sheet: "_SheetWriter", match: ProductMatch, counts: bool) -> None:
-    mine, theirs = match.mine, match.theirs
-    is_foreign = mine.currency and theirs.currency not in ("", mine.currency)
-    sheet.add_row(
-        [
-            *((item.title, "text link" if _link(item) else "text", _link(item)) for item in (mine, theirs)),
-            ("", "answer", ""),
-            (match.why, "text", ""),
-            (match.score, "score", ""),
-            ("yes" if counts else "no", "text", ""),
-            (mine.price, "price", ""),
-            (ShopPrice(theirs, None if is_foreign else theirs.price).shown, "price", ""),
-            *((text, "text", "") for text in (theirs.site, reference(mine), reference(theirs))),
-        ]
-    )
-
-
-class _SheetWriter:
-    """Writes one sheet row by row, below a header that can sort and filter."""
-
-    def __init__(self, sheet: Any, styles: dict[str, Any], widths: dict[str, int]) -> None:
-        self._sheet, self._styles, self._headers = sheet, styles, list(widths)
-        self._rows = self._links = self.unlinked = 0
-        for column, width in enumerate(widths.values()):
-            sheet.set_column(column, column, width)
-        self.add_row((header, "header", "") for header in widths)
-
-    def add_row(self, cells: Iterable[Cell]) -> None:
-        for column, (value, style, url) in enumerate(cells):
-            if url and self._links < _MOST_LINKS:
-                self._links += 1
-                self._sheet.write_url(self._rows, column, url)  # the value then replaces its text
-            elif url:
-                self.unlinked += 1
-            if isinstance(value, int | float):
-                self._sheet.write_number(self._rows, column, value, self._styles[style])
-            elif value:
-                write_text(self._sheet, self._rows, column, str(value)[:LONGEST_CELL], self._styles[style])
-            elif style == "answer":
-                self._sheet.write_blank(self._rows, column, None, self._styles[style])
-        self._rows += 1
-
-    def freeze(self, columns: int) -> None:
-        self._sheet.freeze_panes(1, columns)
-
-    def offer_choices(self, header: str, choices: list[str]) -> None:
-        column = self._headers.index(header)
-        self._sheet.data_validation(1, column, self._rows, column, {"validate": "list", "source": choices})
-
-    def finish(self) -> None:
-        self._sheet.autofilter(0, 0, self._rows - 1, len(self._headers) - 1)
-        self._sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})

@@ -1,6 +1,7 @@
 """An offer, which is a price with all that qualifies it, and the one comparison of two offers."""
 
 from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from beetools.core.records import Record
@@ -11,7 +12,7 @@ from beetools.shop.variants import variant_ids, variant_name, variant_records
 
 TAXES = ("included", "excluded")
 CONDITIONS = ("new", "used", "refurbished")
-_TAX_RATES = (5, 5.5, 7, 7.7, 8, 8.1, 9, 10, 12, 13, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 25.5, 27)
+TAX_RATES = (5, 5.5, 7, 7.7, 8, 8.1, 9, 10, 12, 13, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 25.5, 27)
 
 Rates = Mapping[str, float]  # each currency's worth in one and the same other
 
@@ -25,12 +26,13 @@ class Offer(NamedTuple):
     tax: str | None = None
     condition: str | None = None
     variant: str | None = None  # its name
+    packs: float = 1  # how much it holds, where the offer that it is compared with holds 1
 
 
 class Comparison(NamedTuple):
     """How an offer stands to another, or why the two cannot be compared."""
 
-    price: float | None = None  # in the other's currency
+    price: float | None = None  # in the other's currency, and for the other's pack
     share: float | None = None  # by which it is dearer
     obstacle: str | None = None
 
@@ -42,7 +44,7 @@ def compare(offer: Offer, base: Offer, rates: Rates | None = None) -> Comparison
     for term in ("tax", "condition"):
         if len({getattr(offer, term), getattr(base, term)} - {None}) > 1:
             return Comparison(obstacle=f"another {term}")
-    price = offer.price
+    price = offer.price * base.packs / offer.packs
     if offer.currency not in ("", base.currency):
         if rates and offer.currency in rates:
             price = price * rates[offer.currency] / rates.get(base.currency, 1)
@@ -109,4 +111,23 @@ def same(one: float, other: float) -> bool:
 def is_taxed(net: float, gross: float) -> bool:
     """Is the second amount the first with a usual rate of tax? Amounts without cents were rounded."""
     tolerance = 1 if net == int(net) > 200 and gross == int(gross) else 0.011
-    return any(abs(net * (1 + rate / 100) - gross) < tolerance for rate in _TAX_RATES)
+    return any(abs(net * (1 + rate / 100) - gross) < tolerance for rate in TAX_RATES)
+
+
+def is_running(start: str | None, end: str | None) -> bool:
+    """Is it now between two ISO 8601 times?
+
+    A missing or unreadable one sets no bound, and a date ends at midnight.
+    """
+    now = datetime.now(UTC)
+    first, last = _moment(start), _moment(end, is_end=True)
+    return (first or now) <= now <= (last or now)
+
+
+def _moment(text: str | None, is_end: bool = False) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text := (text or "").strip())
+        moment += timedelta(days=is_end and len(text) <= len("2026-01-31"))
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None

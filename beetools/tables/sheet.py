@@ -15,7 +15,7 @@ _LABEL = re.compile(r"\D{1,60}")
 class NumberCell(str):
     """A workbook's number, as a plain decimal. Unlike typed text, its "1.234" has one meaning."""
 
-    __slots__ = ()
+    sign = ""  # the currency that its format shows
 
 
 class LinkCell(str):

@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import openpyxl
@@ -89,4 +90,14 @@ def _text(cell: Any) -> str:
     shown_as = cell.number_format or ""
     if shown_as.endswith("%"):
         return f"{number.scaleb(2):f}%"
-    return NumberCell(f"{number:f}".zfill(len(shown_as) if _LEADING_ZEROS.fullmatch(shown_as) else 0))
+    text = NumberCell(f"{number:f}".zfill(len(shown_as) if _LEADING_ZEROS.fullmatch(shown_as) else 0))
+    if sign := _sign_in(shown_as):
+        text.sign = sign
+    return text
+
+
+@lru_cache(maxsize=256)
+def _sign_in(number_format: str) -> str:
+    """What a format shows beside the digits, as the "£" of [$£-809]#,##0.00."""
+    shown = re.sub(r"\[\$([^\]-]*)[^\]]*\]", r"\1", number_format.partition(";")[0])
+    return re.sub(r'\[.*?\]|[_*].|General|[\\"#0?.,@()\s+-]', "", shown)

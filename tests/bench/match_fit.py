@@ -1,15 +1,14 @@
-"""Fits the weights of bee-match, and scores them on products that they were not fitted on.
+"""Fits the weights of bee-match, and scores them on corpora that they were not fitted on.
 
     python -m tests.bench.match_fit FOLDER [--write]
 
 FOLDER has a folder for each corpus, with left.csv and right.csv (sku, name and any of brand, mpn,
-description, price) and matches.csv (left, right). It needs numpy and scipy.
+description, price) and matches.csv (left, right). It needs scipy.
 """
 
 import argparse
 import csv
 import random
-import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,17 +19,15 @@ from scipy.special import expit
 
 from beetools.match.item import DESCRIPTION_READ, Item
 from beetools.match.names import scoring
-from beetools.match.names.features import features_of
 from beetools.match.names.profile import Profile
 from beetools.match.names.rarity import ShopRarities
 
-FOLDS = 4
 PENALTY = 0.5
 LEAST_LABELLED = 0.85
-COUNTS = {"whole": 4}  # a corpus as it is counts about as much as all that is cut from it
+COUNTS = {"whole": 12}  # a corpus as it is counts for more than all that is cut from it
 # A weight may not take the sign that one corpus's quirk suggests against sense.
 AGAINST = ("missed", "differ", "sibling", "far", "rivals")
-FREE = ("bias", "with_code", "suffix_alone")
+FREE = ("bias", "without_rivals", "with_code", "suffix_alone", "price_near")
 
 
 @dataclass
@@ -39,9 +36,12 @@ class Trial:
 
     corpus: str
     kind: str
-    sizes: tuple[int, int]
-    pairs: list
+    shop: scoring.ShopPairs
     truth: set
+
+    @property
+    def labels(self):
+        return [(pair.mine.item.sku, pair.theirs.item.sku) in self.truth for pair in self.shop.pairs]
 
 
 def profiles(path):
@@ -68,11 +68,11 @@ def trials_of(folder):
     def trial(kind, mine, theirs):
         skus = [{profile.item.sku for profile in side} for side in (mine, theirs)]
         kept = {(my, their) for my, their in truth if my in skus[0] and their in skus[1]}
-        pairs = [
-            (pair, features_of(pair))
-            for pair in scoring.compared(mine, theirs, ShopRarities(mine, theirs), {})
-        ]
-        return Trial(folder.name, kind, (len(mine), len(theirs)), pairs, kept)
+        rarities = ShopRarities(mine, theirs)
+        shop = scoring.ShopPairs(rarities.get(""), (len(mine), len(theirs)))
+        for pair in scoring.compared(mine, theirs, rarities, {}):
+            shop.add(pair)
+        return Trial(folder.name, kind, shop, kept)
 
     def without_matches(share, mine, theirs):
         """That share of mine loses its match, half by their item going, and half by mine."""
@@ -91,7 +91,7 @@ def trials_of(folder):
     names = {profile.spaced for profile in mine}
     yield trial("siblings", *without_matches(0.4, mine, right + [p for p in left if p.spaced not in names]))
     by_name = sorted(left, key=lambda profile: profile.item.name)
-    for start in range(0, len(left), 15):
+    for start in range(0, len(left), 15 * (1 + len(left) // 1000)):
         mine = by_name[start : start + 15]
         skus = {profile.item.sku for profile in mine}
         partners = {their for my, their in truth if my in skus}
@@ -100,17 +100,13 @@ def trials_of(folder):
         yield trial("small", mine[::2], mine[1::2] + theirs[::2])
 
 
-def fold_of(profile):
-    """By the name's first word, mostly the brand, so that a product's siblings are held out with it."""
-    return zlib.crc32(profile.first.encode()) % FOLDS
-
-
-def logistic(rows, labels, trials):
+def logistic(tables, trials):
     """A corpus labels only a share of its true matches. That is fitted too, or it would lower all scores."""
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    x, y = np.array([[row.get(name, 0) for name in names] for row in rows], float), np.array(labels, float)
-    corpora, corpus = np.unique([trial.corpus for trial in trials], return_inverse=True)
-    counts = np.array([COUNTS.get(trial.kind, 1) for trial in trials])
+    names, sizes = list(tables[0]), [len(trial.shop.pairs) for trial in trials]
+    x = np.column_stack([np.concatenate([table[name] for table in tables]) for name in names]).astype(float)
+    y = np.concatenate([trial.labels for trial in trials]).astype(float)
+    corpora, corpus = np.unique(np.repeat([trial.corpus for trial in trials], sizes), return_inverse=True)
+    counts = np.repeat([COUNTS.get(trial.kind, 1) for trial in trials], sizes)
     penalties = np.array([0 if name == "bias" else PENALTY for name in names])
 
     def loss(parameters):
@@ -133,54 +129,50 @@ def logistic(rows, labels, trials):
     return {name: round(float(weight), 2) + 0.0 for name, weight in zip(names, found.x, strict=False)}
 
 
-def fit(trials, uses=lambda profile: True):
-    def labelled(rows_of):
-        used = [
-            (row, (pair.mine.item.sku, pair.theirs.item.sku) in trial.truth, trial)
-            for trial in trials
-            for (pair, _), row in zip(trial.pairs, rows_of(trial), strict=True)
-            if uses(pair.mine)
-        ]
-        return logistic(*zip(*used, strict=True))
+def fit(trials):
+    def one_round(tables):
+        alone = logistic(tables, trials)
+        contexts = (
+            trial.shop.contexts(scoring.weighed(table, alone))
+            for trial, table in zip(trials, tables, strict=True)
+        )
+        return alone, logistic([table | each for table, each in zip(tables, contexts, strict=True)], trials)
 
-    def with_contexts(trial):
-        pairs = [scoring.candidate_of(*pair, {"alone": alone, "pair": alone}) for pair in trial.pairs]
-        contexts = scoring.contexts(pairs, *trial.sizes)
-        return [pair[1] | context for pair, context in zip(trial.pairs, contexts, strict=True)]
-
-    alone = labelled(lambda trial: [features for _, features in trial.pairs])
-    both = labelled(with_contexts)
-    return {
-        "alone": alone,
-        "pair": {name: both[name] for name in alone},
-        "context": {name: weight for name, weight in both.items() if name not in alone},
-    }
+    tables = [trial.shop.columns() for trial in trials]
+    first = one_round(tables)
+    shops = zip((trial.shop for trial in trials), tables, strict=True)
+    second = one_round(
+        [table | shop.taught(shop.lessons(shop.scores(table, *first))) for shop, table in shops]
+    )
+    return dict(zip(("alone", "among_rivals", "taught", "taught_among_rivals"), first + second, strict=True))
 
 
-def matches(trial, weights):
-    pairs = [scoring.candidate_of(*pair, weights) for pair in trial.pairs]
-    scoring.score(pairs, *trial.sizes, weights)
-    return [pair for pair in scoring.one_each(pairs) if pair.score >= scoring.LEAST_SCORE]
-
-
-def report(title, trials, found_in):
+def report(title, trials, weights_for):
     counts = {}
     for trial in trials:
         count = counts.setdefault((trial.corpus, trial.kind), Counter())
         count["true"] += len(trial.truth)
-        for pair in found_in(trial):
+        for pair in trial.shop.matches(weights_for(trial)):
             is_right = (pair.mine.item.sku, pair.theirs.item.sku) in trial.truth
-            is_sure = pair.score >= 0.9
-            count.update(found=1, right=is_right, sure=is_sure, sure_right=is_sure and is_right)
-    print(f"\n{title:32} precision  recall  F1     right at 0.9 or above")
+            for name, least in (("found", scoring.LEAST_SCORE), ("sure", scoring.SURE_SCORE)):
+                count.update(
+                    {name: int(pair.score >= least), f"{name} right": int(pair.score >= least and is_right)}
+                )
+    print(f"\n{title:32} precision  recall  F1     at 0.9: precision  recall")
     for (corpus, kind), count in counts.items():
-        right, found, true = count["right"], count["found"], count["true"]
+        right, found, true, sure = (count[name] for name in ("found right", "found", "true", "sure right"))
         figures = f"{right / found:.3f}      {right / true:.3f}   {2 * right / (found + true):.3f}"
-        print(f"{corpus + ', ' + kind:32} {figures}  {count['sure_right']} of {count['sure']}")
+        print(
+            f"{corpus + ', ' + kind:32} {figures}          {sure / (count['sure'] or 1):.3f}     "
+            f" {sure / true:.3f}"
+        )
 
 
 def write(weights):
-    lines = ["# Written by tests/bench/match_fit.py. features.py and scoring.py say what each name means."]
+    lines = [
+        "# Written by tests/bench/match_fit.py. features.py, lessons.py and scoring.py say what"
+        " each name means."
+    ]
     for table, values in weights.items():
         lines += ["", f"[{table}]", *(f"{name} = {weight}" for name, weight in values.items())]
     Path(scoring.__file__).with_name("weights.toml").write_text("\n".join(lines) + "\n")
@@ -192,24 +184,12 @@ def main():
     parser.add_argument("--write", action="store_true", help="replace the weights that bee-match uses")
     args = parser.parse_args()
     corpora = sorted(path.parent for path in args.folder.glob("*/matches.csv"))
-    trials = [trial for folder in corpora for trial in trials_of(folder)]
-
+    trials = [trial for folder in corpora for trial in trials_of(folder) if trial.shop.pairs]
     weights = fit(trials)
-    report("fitted on all", trials, lambda trial: matches(trial, weights))
-    folds = [fit(trials, lambda profile, fold=fold: fold_of(profile) != fold) for fold in range(FOLDS)]
-    report(
-        "fitted on other brands",
-        trials,
-        lambda trial: [
-            pair
-            for fold in range(FOLDS)
-            for pair in matches(trial, folds[fold])
-            if fold_of(pair.mine) == fold
-        ],
-    )
+    report("fitted on all", trials, lambda trial: weights)
     if len(corpora) > 1:
         others = {c.name: fit([trial for trial in trials if trial.corpus != c.name]) for c in corpora}
-        report("fitted on the other corpora", trials, lambda trial: matches(trial, others[trial.corpus]))
+        report("fitted on the other corpora", trials, lambda trial: others[trial.corpus])
     if args.write:
         write(weights)
 

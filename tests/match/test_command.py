@@ -142,10 +142,11 @@ def test_the_lowest_price_is_one_in_stock_and_in_my_currency(sh):
     assert (kettle["lowest"], kettle["cheapest"]) == ("34.8", "c.example")
 
 
-def test_without_a_currency_of_mine_two_of_theirs_are_still_not_mixed(sh):
+def test_without_a_currency_of_mine_shops_that_disagree_are_not_compared(sh):
     sh.write("mine.csv", "name,price\nBrio kettle K7,40\n")
     outcome = sh("bee-match --csv mine.csv -", OFFERS)
-    assert table(outcome)[0]["lowest"] == "36.0" and "taken to be EUR" in outcome.err
+    assert table(outcome)[0]["lowest"] == "" and "--currency" in outcome.err
+    assert table(sh("bee-match --csv --currency eur mine.csv -", OFFERS))[0]["lowest"] == "36.0"
 
 
 def test_the_workbook_links_prices_marks_mine_and_keeps_its_answers(sh):
@@ -153,9 +154,9 @@ def test_the_workbook_links_prices_marks_mine_and_keeps_its_answers(sh):
     sh("bee-match --xlsx p.xlsx mine.csv -", OFFERS)
     book = openpyxl.load_workbook(sh.folder / "p.xlsx")
     prices, pairs = book
-    assert prices.freeze_panes == "C2" and prices["B4"].data_type == "s"
-    assert (prices["E2"].value, prices["E2"].hyperlink.target) == (36, OFFERS[0]["url"])
-    assert [prices[cell].fill.patternType for cell in ("C2", "C3")] == ["solid", None]
+    assert prices.freeze_panes == "C2" and prices["A4"].data_type == "s"
+    assert (prices["G2"].value, prices["G2"].hyperlink.target) == (36, OFFERS[0]["url"])
+    assert [prices[cell].fill.patternType for cell in ("B2", "B3")] == ["solid", None]
     assert [cell.value for cell in pairs[2][:3]] == ["Alba olive oil 500 ml", "Alba rapeseed oil 0.5 l", None]
 
     pairs["C2"] = "Yse"
@@ -166,7 +167,38 @@ def test_the_workbook_links_prices_marks_mine_and_keeps_its_answers(sh):
     assert "answers would be lost" in sh("bee-match --xlsx p.xlsx mine.csv -", OFFERS, status=2).err
     for _ in range(2):
         sh("bee-match --pairs p.xlsx --xlsx p.xlsx mine.csv -", OFFERS)
-        assert openpyxl.load_workbook(sh.folder / "p.xlsx").active["E3"].value == 9
+        assert openpyxl.load_workbook(sh.folder / "p.xlsx").active["G3"].value == 9
+
+
+def test_the_workbook_opens_on_my_position(sh):
+    sh.write("mine.csv", f"sku,name,ean,price,cost\nA,Kettle,{EAN},119,60\n")
+    rivals = [offer(f"{price}.example", "Kettle", price, gtin=EAN) for price in (107.1, 110, 130)]
+    sh("bee-match --vat 19 --xlsx p.xlsx mine.csv -", rivals)
+    header, row = openpyxl.load_workbook(sh.folder / "p.xlsx").active.values
+    assert header[:7] == ("name", "my price", "lowest", "gap", "rank", "margin", "cheapest")
+    assert row[:7] == ("Kettle", 119, 107.1, -0.1, 3, pytest.approx(0.4), "107.1.example")
+
+
+def test_what_the_user_adds_follows_its_product_and_an_edited_workbook_is_kept(sh):
+    sh.write("mine.csv", MINE)
+    for _ in range(2):
+        sh("bee-match --xlsx p.xlsx mine.csv -", OFFERS)
+    assert len(list(sh.folder.glob("p*.xlsx"))) == 1
+    book = openpyxl.load_workbook(sh.folder / "p.xlsx")
+    for cell, value in {"P1": "decision", "P2": "go down", "Q1": "floor", "Q2": "=B2*0.9", "B3": 7}.items():
+        book["Prices"][cell] = value
+    book.create_sheet("Plan")["B2"] = "ring the supplier"
+    book.save(sh.folder / "p.xlsx")
+    sh.write("mine.csv", MINE.replace("A,", "N,Oak stool,5,EUR\nA,", 1))
+    for _ in range(2):
+        sh("bee-match --xlsx p.xlsx mine.csv -", OFFERS[:1])
+    book = openpyxl.load_workbook(sh.folder / "p.xlsx")
+    header, *rows = book["Prices"].values
+    kettle = dict(zip(header, rows[1], strict=True))
+    assert (kettle["sku"], kettle["decision"], kettle["floor"]) == ("A", "go down", "=B3*0.9")
+    assert "b.example" not in header and book["Plan"]["B2"].value == "ring the supplier"
+    (copy,) = sh.folder.glob("p.*.xlsx")
+    assert openpyxl.load_workbook(copy)["Prices"]["B3"].value == 7
 
 
 def test_a_workbook_is_a_catalogue_with_its_numbers_as_typed(sh):

@@ -67,7 +67,7 @@ def _prepare(db: Database, site: Site, coverage: Coverage) -> _Case:
     findings.waiting = follow_moves(db, site, findings.now)
     absences.drop_landings(db, site)
     tile_counts.merge_twins(db, site, findings.now)
-    tile_counts.keep_promises(db, site)
+    tile_counts.keep_promises(db, site, findings.now)
     reopen_successors(db, site)
     witness.reopen_unconfirmed(db, site.name)
     surveyed = survey(db, site)

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 
 from beetools.core import json_text
-from beetools.crawl.pages import LINKS_ONLY, PRODUCT, READ
-from beetools.db.database import Database
+from beetools.crawl.pages import LINKS_ONLY, PAGES, PRODUCT, READ, look_in
+from beetools.db.database import Database, chunks
 from beetools.linkdb.judge.moved_products import rename
 from beetools.linkdb.judge.witness import IS_TILE, is_priced
+from beetools.linkdb.record.newcomers import list_newcomers
 from beetools.linkdb.rows import (
     ABSENT,
     ANNOUNCED,
@@ -32,7 +33,7 @@ from beetools.shop.urls.spelling import without_noise
 _MOST_NAMESAKES = 20
 
 
-def keep_promises(db: Database, site: Site) -> None:
+def keep_promises(db: Database, site: Site, now: float) -> None:
     """Makes a product of each priced tile whose page gave none, where its neighbours lead to products."""
     promised = _promised(db, site)
     known = SIGHTINGS.select(
@@ -40,8 +41,8 @@ def keep_promises(db: Database, site: Site) -> None:
     )
     changed = []
     for one in known:
-        now = promised.pop(one.page, None)
-        state, data = (SEEN, now.data) if now else (ABSENT, one.data)
+        fresh = promised.pop(one.page, None)
+        state, data = (SEEN, fresh.data) if fresh else (ABSENT, one.data)
         if (state, data) != (one.state, one.data):
             one.snapshot = one.snapshot if data == one.data else 0
             one.state, one.data, one.unjudged = state, data, site.name
@@ -58,6 +59,9 @@ def keep_promises(db: Database, site: Site) -> None:
                 names.add(name)
                 changed.append(one)
     save_sightings(db, changed)
+    for chunk in chunks(changed):
+        pages = PAGES.select(db, "WHERE request IN ?", [one.page for one in chunk])
+        list_newcomers(db, chunk, {page.request: page for page in pages}, now)
 
 
 def _promised(db: Database, site: Site) -> dict[str, Sighting]:
@@ -83,7 +87,10 @@ def _promised(db: Database, site: Site) -> dict[str, Sighting]:
             key = storable_key(without_noise(url, idle_parameters(url, tile["name"], None)))
             product = {name: tile.get(name) for name in STANDARD_FIELDS} | {"url": url}
             data = json_text.to_text(product | {"_site": site.name, "_key": key, "_miner": PROMISED})
-            promised.setdefault(url, Sighting(url, site.name, key, PROMISED, SEEN, data, site.name))
+            since = look_in(site.pass_number)
+            promised.setdefault(
+                url, Sighting(url, site.name, key, PROMISED, SEEN, data, site.name, lost_look=since)
+            )
     return promised
 
 

@@ -13,6 +13,8 @@ from beetools.linkdb.rows import (
     ABSENT,
     ANNOUNCED,
     GONE,
+    PASSING_FAILURES,
+    PROMISED,
     REVISED,
     SEEN,
     UNANNOUNCED,
@@ -178,6 +180,8 @@ def _is_suspect_newcomer(main: Observation, findings: SiteFindings) -> bool:
     """Does a newcomer lack what the site's products have? Alone on its page, it waits for one more pass."""
     if main.sighting.key in findings.waiting and not findings.is_accepted:
         return True
+    if main.sighting.miner == PROMISED and not findings.is_first_harvest:  # its page may be a block page
+        return findings.pass_number < main.sighting.lost_look // 2 + PASSING_FAILURES
     usual = findings.usual_fields.get(main.sighting.miner)
     if not usual or findings.is_accepted:
         return False

@@ -33,11 +33,16 @@ def any_of(words: Iterable[str]) -> str:
 
 _FEET = {25.4, 304.8}
 _START = r"(?<![a-z0-9.])(?<![a-z0-9]-)(?<!\d[,/])"  # not within a model number
-_END = r"(?![a-zа-я0-9])"
+_END = r"(?![a-zα-ωа-яא-תء-ي0-9])"
 _NUMBER = r"(?:\d{1,7}(?:[.,]\d{1,3})?|\.\d{1,3}|[13]/[24])"
 _QUANTITY = re.compile(
     rf"(?=[\d.]){_START}((?:{_NUMBER} ?(?:[cm]?m ?)?[x*] ?){{0,2}}{_NUMBER})[ -]?"
     rf"(fl\.? ?oz|er[ -]?(?:pack|set)|in(?=[.,)]|$)|(?<=[\d-])in(?![ -]\d)|{any_of(UNITS)})(?:{_END}|(?=x\d))"
+)
+# Where a quantity is glued to the word before it, as in "badem50ml", "otk.350g" and "x170g".
+_GLUED = re.compile(
+    rf"(?=\d)(?:(?<=[^\W\d]{{3}})|(?<=[^\W\d]\.)|(?<=[^\W\d]/)|(?<= x)(?<!\d"
+    rf" x)|(?<=[^\W\da-z]))(?=(?:\d+ ?x ?)?[\d.,]+ ?(?:{any_of(UNITS)}){_END})"
 )
 _PACK_OF = re.compile(
     rf"\b(?:(?:{any_of(PACKS)}) (?:of|de|da|di|van|mit|a|z) |pack |x ?)(\d{{1,4}})(?![\w.,]\d|\w)"
@@ -92,7 +97,7 @@ def take_quantities(text: str, words: list[str]) -> tuple[str, list[Quantity]]:
         quantities.append(Quantity("count", count, count))
         return " "
 
-    text = _QUANTITY.sub(take_measure, text)
+    text = _QUANTITY.sub(take_measure, _GLUED.sub(" ", text))
     if "  x" in text or "x" in text[:4] or not _COUNT_WORDS.isdisjoint(words):
         text = _TIMES.sub(take_count, _PACK_OF.sub(take_count, text))
     return text, quantities
@@ -105,3 +110,12 @@ def _number(text: str) -> float:
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d00", text):
         return float(re.sub("[.,]", "", text))
     return float(text.replace(",", "."))
+
+
+def pack_content(quantities: Iterable[Quantity]) -> dict[str, float]:
+    """How much one pack holds of each kind: its largest weight or volume times its count, and the count."""
+    largest = {
+        each.kind: each.amount for each in sorted(quantities) if each.kind in ("count", "weight", "volume")
+    }
+    count = largest.get("count", 1)
+    return {kind: amount * count for kind, amount in largest.items() if kind != "count"} | {"count": count}

@@ -3,12 +3,15 @@
 These are rules and not weights, as one differing word outweighs any number of equal ones.
 """
 
+import math
 import re
 from itertools import pairwise, product
 
+from beetools.match.names.attributes import pack_content
 from beetools.match.names.features import NameComparison, are_siblings
 from beetools.match.names.profile import Profile, accessory_kinds, is_unspaced
-from beetools.match.names.vocabulary import ACCESSORIES, EDITIONS, folded
+from beetools.match.names.vocabulary import ACCESSORIES, EDITIONS
+from beetools.shop.words import folded
 
 _ROUNDING = 0.055  # under one model number, 31.5 inches are sold as 32
 _DISTINCTIVE = 0.6  # a shared model number of this strength outweighs the other numbers in the names
@@ -24,8 +27,6 @@ def conflict(pair: NameComparison) -> str | None:
     shares_code = pair.shares_mpn or pair.shared_code >= _DISTINCTIVE
     if kind := _differing_attribute(one, other, _ROUNDING if shares_code or pair.shares_digits else 0):
         return f"another {kind}"
-    if same_brand(one, other) is False:
-        return "another brand"
     if not shares_code and _model_differs(pair):
         return "another model number"
     if not (pair.shares_mpn or pair.is_priced_alike) and (
@@ -39,6 +40,8 @@ def doubt(pair: NameComparison) -> str | None:
     """The reason why a person should look, if there is one."""
     one, other = pair.mine, pair.theirs
     ours, theirs = (side.words for side in pair.sides)
+    if pair.has_same_brand is False:
+        return "another brand"
     if all(
         set(folded(side.item.variant).split()) & set(words) for side, words in ((one, ours), (other, theirs))
     ):
@@ -97,27 +100,6 @@ def _is_swap(pair: NameComparison) -> bool:
     )
 
 
-def same_brand(one: Profile, other: Profile) -> bool | None:
-    """None if only one states its brand, and the other's name does not have it."""
-    if _names_brand(one, other.brand) or _names_brand(other, one.brand):
-        return True
-    return False if one.brand and other.brand else None
-
-
-def _names_brand(profile: Profile, brand: str) -> bool:
-    words = brand.split()
-    if not words:
-        return False
-    whole, own = "".join(words), profile.brand.replace(" ", "")
-    initials = "".join(word[0] for word in words)
-    return (
-        profile.spells(whole)
-        or (len(words[0]) > 2 and profile.spells(words[0]))
-        or (len(whole) > 3 and own.startswith(whole))
-        or (len(words) > 1 and own in (initials, initials[:2]))
-    )
-
-
 def _differing_attribute(one: Profile, other: Profile, slack: float) -> str | None:
     """Each must state a value that the other lacks: a name that says less may mean the same."""
     ours, theirs = one.attributes - other.attributes, other.attributes - one.attributes
@@ -125,6 +107,14 @@ def _differing_attribute(one: Profile, other: Profile, slack: float) -> str | No
     if "condition" in our_kinds | their_kinds:
         return "condition"
     measures = _lone_quantities(one, other, slack) & _lone_quantities(other, one, slack)
+    if measures:  # 40 x 2 g are 80 g
+        contents = pack_content(one.quantities), pack_content(other.quantities)
+        is_total = (contents[0]["count"] == 1) != (contents[1]["count"] == 1)
+        measures -= {
+            kind
+            for kind, amount in contents[0].items()
+            if is_total and math.isclose(amount, contents[1].get(kind, 0))
+        }
     return min(our_kinds & their_kinds | measures, default=None)
 
 

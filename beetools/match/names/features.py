@@ -11,9 +11,10 @@ from itertools import takewhile
 from operator import eq, ne
 from typing import NamedTuple
 
-from beetools.match.names.profile import Profile, has_digit, is_unspaced, squashed
+from beetools.match.names.profile import Profile, has_digit, is_unspaced, same_brand
 from beetools.match.names.rarity import Rarity
-from beetools.match.names.vocabulary import ATTRIBUTES, EDITIONS, folded
+from beetools.match.names.vocabulary import ATTRIBUTES, EDITIONS
+from beetools.shop.words import folded, squashed
 
 Features = dict[str, float]
 
@@ -39,9 +40,17 @@ class _WordCoverage(NamedTuple):
 class NameComparison:
     """What one of mine and one of theirs share and lack. The rules and the features both start from it."""
 
-    def __init__(self, mine: Profile, theirs: Profile, rarity: Rarity, price_ratio: float | None) -> None:
-        self.mine, self.theirs, self.rarity = mine, theirs, rarity
-        self.price_distance = abs(math.log(price_ratio)) if price_ratio else None
+    def __init__(
+        self,
+        mine: Profile,
+        theirs: Profile,
+        rarity: Rarity,
+        price_ratio: float | None = None,
+        similarity: float = 0,
+    ) -> None:
+        self.mine, self.theirs, self.rarity, self.similarity = mine, theirs, rarity, similarity
+        self.price_step = math.log(price_ratio) if price_ratio else math.nan
+        self.price_distance = abs(self.price_step) if price_ratio else None
         self.is_priced_alike = self.price_distance is not None and self.price_distance < 0.35
         self.shares_mpn = mine.mpn == theirs.mpn != ""
         shared = [code for code in mine.codes if theirs.spells(code)]
@@ -70,6 +79,10 @@ class NameComparison:
         self.digits_differ = all(digits) and not self.shares_digits
 
     @cached_property
+    def has_same_brand(self) -> bool | None:
+        return same_brand(self.mine, self.theirs)
+
+    @cached_property
     def sides(self) -> tuple[_WordCoverage, _WordCoverage]:
         return _coverage(self.mine, self.theirs, self.rarity), _coverage(self.theirs, self.mine, self.rarity)
 
@@ -83,9 +96,7 @@ def features_of(pair: NameComparison) -> Features:
         features[f"{name}_both"], features[f"{name}_either"] = min(first, second), max(first, second)
 
     both("covered", ours.share, theirs.share)
-    both("all_covered", ours.share > 0.97, theirs.share > 0.97)
     lacks = [[rarity.balance(word) ** 2 for word in side.words] for side in (ours, theirs)]
-    both("word_missed", *(max(weights, default=0) for weights in lacks))
     both("words_missed", *(math.log1p(sum(weights)) for weights in lacks))
     both("number_missed", bool(ours.numbers), bool(theirs.numbers))
     both("attribute_missed", bool(ours.attributes), bool(theirs.attributes))
@@ -96,22 +107,34 @@ def features_of(pair: NameComparison) -> Features:
     shared = set(one.words).intersection(other.words)
     features["rare_word_shared"] = max((rarity[word] for word in shared if word.isalpha()), default=0) ** 2
     features["attribute_shared"] = any(":" in word for word in shared)
-    features["common_word_missed"] = max(
-        (rarity.balance(word) * (1 - rarity[word]) for word in ours.words + theirs.words), default=0
-    )
-    features["spelling"] = _dice(one.squashed, other.squashed)
-    features["accessory_differs"] = bool(one.accessories) != bool(other.accessories)
+    features["spelling"] = pair.similarity
+    both("telling_word_missed", *(max(map(rarity.telling, side.words), default=0) for side in (ours, theirs)))
+    both("any_word_missed", bool(ours.words), bool(theirs.words))
+    features["price_missed"] = pair.price_distance is None
+    features["brand_shared"] = pair.has_same_brand is True
+    features["brand_missed"] = pair.has_same_brand is None and bool(one.brand or other.brand)
+    features["stated_brands_differ"] = pair.has_same_brand is False
+    features["rare_word_with_brands_apart"] = features["rare_word_shared"] * (pair.has_same_brand is False)
     both("words_described", _described_share(ours, other), _described_share(theirs, one))
     features["attribute_described"] = _has_attribute(ours, other) or _has_attribute(theirs, one)
     features |= _code_features(pair)
     features["code_stem_and_colour"] = max(features["code_stem"], features["code_suffix_alone"]) * any(
         word.startswith("colour:") for word in shared
     )
-    if (distance := pair.price_distance) is not None:
-        features |= {"price_near": max(0, 1 - distance / 0.4), "price_far": min(max(distance - 0.3, 0), 1.2)}
+    distance = pair.price_distance
+    features["price_near"] = 0 if distance is None else max(0, 1 - distance / 0.4)
+    features["price_far"] = 0 if distance is None else min(max(distance - 0.3, 0), 1.2)
     # Shops describe one product in very different words, which matters less once they agree on its code.
     for name in ("covered_both", "covered_either", "words_missed_both", "price_far"):
-        features[f"{name}_with_code"] = features.get(name, 0) * features["code_shared"]
+        features[f"{name}_with_code"] = features[name] * features["code_shared"]
+    kinship = max(features[f"code_{kind}"] for kind in ("shared", "stem", "extended", "similar", "described"))
+    for name in (
+        "telling_word_missed_either",
+        "any_word_missed_both",
+        "attribute_missed_either",
+        "brand_differs",
+    ):
+        features[f"{name}_with_code"] = features[name] * kinship
     return features
 
 
@@ -157,14 +180,25 @@ def _credit(word: str, one: Profile, other: Profile) -> float:
             return 0.7
     if len(word) < 3 or has_digit(word):
         return 0.6 * any(len(part) > 3 and part in word for part in other.codes + other.words)
-    start, end = word[:3], word[-3:]
+    return _credit_by_letters(word, other)
+
+
+def _credit_by_letters(word: str, other: Profile) -> float:
+    start, end, credit = word[:3], word[-3:], 0.0
     for known in other.words:
         if known.startswith(start) or known.endswith(end):
             if len(known) > 2 and (word.startswith(known) or known.startswith(word)):
                 return 0.9 if abs(len(word) - len(known)) < 3 else 0.6
             if _dice(f" {word} ", f" {known} ", 2) >= 0.7 or _UMLAUT.sub("", word) == _UMLAUT.sub("", known):
                 return 0.8
-    return 0
+            credit = max(credit, 0.5 * (len(word) > 4 and word[:4] == known[:4]))  # as compounds have it
+        if (
+            known[0] == word[0]
+            and 2 < len(known) != len(word)
+            and _is_abbreviation(*sorted((word, known), key=len))
+        ):
+            credit = max(credit, 0.5)
+    return credit
 
 
 def _described_share(side: _WordCoverage, other: Profile) -> float:
@@ -230,7 +264,7 @@ def _code_features(pair: NameComparison) -> Features:
 
 
 def _is_abbreviation(short: str, long: str) -> bool:
-    """As A212BK is of A212BLK."""
+    """As A212BK is of A212BLK, and "gts" of "gotas"."""
     rest = iter(long)
     return _DIGITS.findall(short) == _DIGITS.findall(long) and all(letter in rest for letter in short)
 

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from beetools.match.item import Item
 from beetools.match.names import vocabulary
 from beetools.match.names.attributes import any_of, take_quantities, take_sizes
-from beetools.match.names.vocabulary import ACCESSORIES, ATTRIBUTES, FILLERS, NUMERALS, folded
+from beetools.match.names.vocabulary import ACCESSORIES, ATTRIBUTES, FILLERS, NUMERALS
+from beetools.shop.words import folded, squashed
 
 _LONGEST_NAME = 300
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"(?:[a-z0-9]++|[^\W_{_UNSPACED}]|[\u0900-\u0dff])"
+_BETWEEN_SCRIPTS = re.compile(r"(?<=\d)(?=[\u0590-\u06ff])|(?<=[\u0590-\u06ff])(?=\d)")
+_ABBREVIATION_MARK = re.compile("(?<=[\u0590-\u05ff])[\"'\u05f3\u05f4]+")
 _WORD = re.compile(rf"\d+(?:\.\d+)+(?![^\W_])|{_LETTER}+|[{_UNSPACED}]+")
 is_unspaced = re.compile(f"[{_UNSPACED}]").match
 _KNOWN_UNSPACED = re.compile(f"({any_of(filter(is_unspaced, [*ATTRIBUTES, *ACCESSORIES]))})")
@@ -25,12 +28,8 @@ _ASIDE = re.compile(r"\([^()]*\)| [&+] ")  # what comes with the product
 _NOISE = re.compile(r"'s\b|\.(?<=\d\.)0\b(?!\.)|v(?<=[ (]v)(?:ersion|\.)? ?(?=\d+(?:\.\d+)*\b)|&\w+;|</?\w+>")
 _COMPOUND_HEADS = tuple(word for word in ACCESSORIES if word in vocabulary.COMPOUND_HEADS)
 _NAMED_KINDS = tuple({f"{kind}:" for kind, _ in ATTRIBUTES.values()})
+USED = "condition:used"
 has_digit = re.compile(r"\d").search
-
-
-def squashed(text: str) -> str:
-    """The letters and digits of folded text, so that spaces and hyphens make no difference."""
-    return _NOT_ALPHANUMERIC.sub("", text)
 
 
 class Profile:
@@ -41,9 +40,10 @@ class Profile:
         *("quantities", "spaced", "squashed", "target", "words"),
     )
 
-    def __init__(self, item: Item) -> None:
+    def __init__(self, item: Item, other_name: str = "") -> None:
         self.item = item
-        name = " ".join(folded(item.name[:_LONGEST_NAME]).split())
+        name = " ".join(folded((other_name or item.name)[:_LONGEST_NAME]).split())
+        name = name if name.isascii() else _BETWEEN_SCRIPTS.sub(" ", _ABBREVIATION_MARK.sub("", name))
         brand = _NOT_ALPHANUMERIC.sub(" ", folded(item.brand[:_LONGEST_NAME])).strip()
         mpn = folded(item.mpn[:_LONGEST_NAME])
         self.brand = sys.intern(brand)
@@ -59,7 +59,7 @@ class Profile:
         self.first = next((word for word in words if word not in FILLERS), "")
         main, asides = _ASIDE.subn(lambda aside: " " if aside[0][0] == "(" else " with ", text)
         self.accessories, self.target = _purpose(list(_words(main)) if asides else words)
-        words += [f"size:{size}" for size in sizes]
+        words += [f"size:{size}" for size in sizes] + [USED] * (item.condition != "new")
         words += [f"{quantity.kind}:{quantity.amount:g}" for quantity in quantities]
         words += brand.split()[:1] + [self.mpn] * (self.mpn != "" and self.mpn not in squashed(name))
         self.words = tuple(dict.fromkeys(sys.intern(word) for word in words if word not in FILLERS))
@@ -122,3 +122,24 @@ def _purpose(words: list[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         if word in ACCESSORIES or word.endswith(_COMPOUND_HEADS):
             kinds += accessory_kinds(word)
     return tuple(kinds), ()
+
+
+def same_brand(one: Profile, other: Profile) -> bool | None:
+    """None if only one states its brand, and the other's name does not have it."""
+    if _names_brand(one, other.brand) or _names_brand(other, one.brand):
+        return True
+    return False if one.brand and other.brand else None
+
+
+def _names_brand(profile: Profile, brand: str) -> bool:
+    words = brand.split()
+    if not words:
+        return False
+    whole, own = "".join(words), profile.brand.replace(" ", "")
+    initials = "".join(word[0] for word in words)
+    return (
+        profile.spells(whole)
+        or (len(words[0]) > 2 and profile.spells(words[0]))
+        or (len(whole) > 3 and own.startswith(whole))
+        or (len(words) > 1 and own in (initials, initials[:2]))
+    )

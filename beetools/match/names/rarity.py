@@ -4,7 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, compress
+
+import numpy as np
 
 from beetools.match.names.profile import Profile
 
@@ -12,12 +14,29 @@ _UNSEEN_PRODUCTS = 200  # without these, a word would seem common because a smal
 
 
 class WordCounts:
-    """How many of a catalogue's products have each word, and how many begin with it."""
+    """How many products have each word, begin with it, or differ from a sibling by it alone."""
 
     def __init__(self, profiles: Sequence[Profile]) -> None:
         self.size = len(profiles) + 1
         self.anywhere = Counter(chain.from_iterable({*each.words, *each.codes} for each in profiles))
         self.first = Counter(each.first for each in profiles)
+        self.telling = _telling_words(profiles)
+
+
+def _telling_words(profiles: Sequence[Profile]) -> Counter[str]:
+    """Counts the names that each word alone tells from another: without it they are the same, or the same but
+    one.
+    """
+    names = [words for words in dict.fromkeys(tuple(sorted(each.words)) for each in profiles) if words[1:]]
+    if not names:
+        return Counter()
+    words, lengths = list(chain.from_iterable(names)), np.array([*map(len, names)])
+    hashes = np.fromiter(map(hash, words), np.int64, len(words))
+    wholes = np.add.reduceat(hashes, np.cumsum(lengths) - lengths)
+    _, places, counts = np.unique(
+        np.concatenate([np.repeat(wholes, lengths) - hashes, wholes]), return_inverse=True, return_counts=True
+    )
+    return Counter(compress(words, (counts[places[: len(words)]] > 1).tolist()))
 
 
 class Rarity(dict[str, float]):
@@ -26,18 +45,26 @@ class Rarity(dict[str, float]):
     def __init__(self, *catalogues: WordCounts) -> None:
         self._catalogues = catalogues
         self._products = sum(each.size for each in catalogues) + _UNSEEN_PRODUCTS
-        self.balance = cache(self._balance)
+        self.balance, self.telling = cache(self._balance), cache(self._telling)
 
     def __missing__(self, word: str) -> float:
-        weight = self[word] = self.of_count(self._count(word))
+        weight = self[word] = math.log(self._products / max(self._count(word), 2)) / math.log(
+            self._products / 2
+        )
         return weight
-
-    def of_count(self, count: int) -> float:
-        return math.log(self._products / max(count, 2)) / math.log(self._products / 2)
 
     def lead(self, word: str) -> float:
         """Near 1 for a word that begins many names and stands nowhere else, as a brand does."""
         return sum(each.first[word] for each in self._catalogues) / (self._count(word) + 2)
+
+    def _telling(self, word: str) -> float:
+        """The share of the word's products that only it tells from a sibling, as a flavour does."""
+        return sum(each.telling[word] for each in self._catalogues) / (self._count(word) + 2)
+
+    def use_by_other(self, word: str, side: int) -> float:
+        """How much the other catalogue uses a word, against this side's: from 0 to 1."""
+        own, other = (each.anywhere[word] / each.size for each in self._catalogues[:: -1 if side else 1])
+        return min(other / own, 1) if own else 1
 
     def _count(self, word: str) -> int:
         return sum(each.anywhere[word] for each in self._catalogues)
@@ -56,6 +83,5 @@ class ShopRarities(dict[str, Rarity]):
         shops = defaultdict(list)
         for profile in theirs:
             shops[profile.item.site].append(profile)
-        my_counts, counts = WordCounts(mine), {site: WordCounts(shop) for site, shop in shops.items()}
-        super().__init__((site, Rarity(my_counts, each)) for site, each in counts.items())
-        self.overall = Rarity(my_counts, *counts.values())
+        my_counts = WordCounts(mine)
+        super().__init__((site, Rarity(my_counts, WordCounts(shop))) for site, shop in shops.items())

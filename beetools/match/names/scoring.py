@@ -1,161 +1,239 @@
-"""The probability that a pair is one product, from its own evidence and from its rivals'.
+"""Gives the probability that a pair is one product, from its own evidence and from its rivals'.
 
-Two logistic models with the weights of weights.toml, which tests/bench/match_fit.py fits. The first weighs a
+There are two rounds, each of two logistic models with the weights of weights.toml. The first model weighs a
 pair by itself. The second also knows how strongly other pairs claim the same two items, and how much of the
-two catalogues overlaps at all: a poor best candidate is likely right only where nearly all have a match.
+two catalogues overlaps at all. The second round does the same again, with the lessons of the first round's
+sure pairs.
 """
 
 import logging
-import math
 import tomllib
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
+from itertools import count
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from beetools.match.item import Item
 from beetools.match.names.candidates import candidates
 from beetools.match.names.conflicts import conflict, doubt
-from beetools.match.names.features import Features, NameComparison
+from beetools.match.names.features import Features, NameComparison, features_of
+from beetools.match.names.lessons import ENOUGH, Difference, Lessons
 from beetools.match.names.profile import Profile
-from beetools.match.names.rarity import ShopRarities
-from beetools.shop.offers import compare
+from beetools.match.names.rarity import Rarity, ShopRarities
+from beetools.shop.offers import Offer, Rates, compare
 
 log = logging.getLogger(__name__)
 
+LEAST_SCORE, SURE_SCORE = 0.5, 0.9
+_TEACHING_SCORE = 0.6
 _ROUNDS = 6
 _USUAL_OVERLAP, _UNSEEN_PRODUCTS = 0.5, 20  # a small catalogue says little of its overlap
-LEAST_SCORE = 0.5
-_IN_DOUBT = 0.45
+_IN_DOUBT, _NEARLY_SURE = 0.45, 0.85
 
 Weights = Mapping[str, Mapping[str, float]]
+Columns = dict[str, np.ndarray]  # each feature's value for all pairs
 
 
-@dataclass(slots=True)
-class ScoredPair:
-    """One of mine and one of theirs, with what each model makes of their evidence, as log odds."""
+class ScoredPair(NamedTuple):
+    """One of mine and one of theirs, with the probability that they are one product."""
 
     mine: Profile
     theirs: Profile
-    alone: float
-    among_rivals: float
+    score: float
     doubt: str | None
-    rivals: float = 0.0
-    score: float = 0.0
 
     def why(self) -> str:
-        if self.doubt:
-            return self.doubt
         sides = (("mine", self.mine, self.theirs), ("theirs", self.theirs, self.mine))
-        lacks = [
+        lacks = (
             f'only {side} says "{" ".join(words[:6])}"'
             for side, one, other in sides
             if (words := one.without(other))
-        ]
-        rivals = ["another pair is as likely"] * (self.rivals > max(self.alone, 1))
-        return "; ".join(lacks + rivals) or "the same words"
+        )
+        return (
+            self.doubt
+            or "; ".join(lacks)
+            or "the same words" + ", but another pair is as likely" * (self.score < LEAST_SCORE)
+        )
 
 
 def fitted_weights() -> Weights:
     return tomllib.loads(files(__package__).joinpath("weights.toml").read_text("utf-8"))
 
 
-def weighed(features: Features, weights: Mapping[str, float]) -> float:
-    return sum([weights[name] * value for name, value in features.items() if value])
+def weighed(columns: Mapping[str, Any], weights: Mapping[str, float]) -> Any:
+    """The log odds that features give, for one pair or for all."""
+    return sum(weights[name] * values for name, values in columns.items())
 
 
-def probability(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
+def comparison_of(
+    my: Profile, their: Profile, rarities: ShopRarities, rates: Rates, similarity: float = 0
+) -> NameComparison:
+    # Tax is left out: the lessons find a shop's level of prices.
+    offer, base = (Offer(each.item.price, each.item.currency) for each in (their, my))
+    share = compare(offer, base, rates).share
+    return NameComparison(
+        my, their, rarities[their.item.site], None if share is None else 1 + share, similarity
+    )
 
 
 def compared(
     mine: Sequence[Profile],
     theirs: Sequence[Profile],
     rarities: ShopRarities,
-    rates: Mapping[str, float],
+    rates: Rates,
     advance: Callable[[float], None] = lambda share: None,
 ) -> Iterator[NameComparison]:
     """The similar pairs that have no conflict. `advance` is told the share that is done."""
     few, many = (mine, theirs) if len(mine) <= len(theirs) else (theirs, mine)
-    for done, (one, others) in enumerate(zip(few, candidates(few, many, rarities.overall), strict=True)):
+    for done, (one, others) in enumerate(zip(few, candidates(few, many), strict=True)):
         advance(done / len(few))
-        for other in others:
+        for other, similarity in others:
             my, their = (one, other) if few is mine else (other, one)
-            price = compare(their.item.offer, my.item.offer, rates).price
-            ratio = price / my.item.price if price and my.item.price else None
-            pair = NameComparison(my, their, rarities[their.item.site], ratio)
+            pair = comparison_of(my, their, rarities, rates, similarity)
             if reason := conflict(pair):
                 log.debug('"%s" is not "%s": %s', my.item.name, their.item.name, reason)
             else:
                 yield pair
 
 
-def candidate_of(pair: NameComparison, features: Features, weights: Weights) -> ScoredPair:
-    alone, among_rivals = weighed(features, weights["alone"]), weighed(features, weights["pair"])
-    return ScoredPair(pair.mine, pair.theirs, alone, among_rivals, doubt(pair))
+class _Table:
+    """Collects the features of many pairs in little memory."""
 
+    def __init__(self, rows: Iterable[Features] = ()) -> None:
+        self._names: list[str] = []
+        self._values = array("f")
+        for row in rows:
+            self.add(row)
 
-def score(pairs: Sequence[ScoredPair], mine: int, theirs: int, weights: Weights, settled: int = 0) -> None:
-    """Sets each score. `mine` and `theirs` are the catalogues' sizes, and `settled` their other matches."""
-    for pair, context in zip(pairs, contexts(pairs, mine, theirs, settled), strict=True):
-        pair.rivals = context["stronger_rivals"]
-        pair.score = probability(pair.among_rivals + weighed(context, weights["context"]))
-        pair.score *= _IN_DOUBT if pair.doubt else 1
+    def add(self, row: Features) -> None:
+        self._names = self._names or list(row)
+        self._values.extend(row.values())
 
-
-def one_each(pairs: Sequence[ScoredPair]) -> Iterator[ScoredPair]:
-    """The best pairs first, with each item in one of them. Twins of mine share their match."""
-    mine: set[Profile] = set()
-    theirs: dict[Profile, Hashable] = {}
-    for pair in sorted(pairs, key=lambda pair: (-pair.score, pair.theirs.item.appeal())):
-        if pair.mine not in mine and theirs.setdefault(pair.theirs, my := _identity(pair.mine)) == my:
-            mine.add(pair.mine)
-            yield pair
-
-
-def contexts(pairs: Sequence[ScoredPair], mine: int, theirs: int, settled: int = 0) -> Iterator[Features]:
-    """By belief propagation over one-to-one matchings (Williams and Lau, 2014)."""
-    odds = [math.exp(pair.alone) for pair in pairs]
-    my_side = [(_identity(pair.mine), _identity(pair.theirs)) for pair in pairs]
-    their_side = [(their, my) for my, their in my_side]
-    my_rivals = their_rivals = [1.0] * len(pairs)
-    for _ in range(_ROUNDS):
-        my_rivals = _rivals(my_side, [own / rivals for own, rivals in zip(odds, their_rivals, strict=True)])
-        their_rivals = _rivals(
-            their_side, [own / rivals for own, rivals in zip(odds, my_rivals, strict=True)]
+    def columns(self) -> Columns:
+        return dict(
+            zip(
+                self._names,
+                np.frombuffer(self._values, np.float32).reshape(-1, len(self._names)).T,
+                strict=True,
+            )
         )
-    beliefs = {
-        both: own / (own + my * their)
-        for both, own, my, their in zip(my_side, odds, my_rivals, their_rivals, strict=True)
-    }
-    matched = settled + sum(beliefs.values())
-    few, many = (
-        (min(matched, size) + _USUAL_OVERLAP * _UNSEEN_PRODUCTS) / (size + _UNSEEN_PRODUCTS)
-        for size in sorted((mine, theirs))
-    )
-    for my, their in zip(my_rivals, their_rivals, strict=True):
-        weaker, stronger = sorted((math.log(my), math.log(their)))
-        yield {
+
+
+class ShopPairs:
+    """The compared pairs of one shop. `settled` are its matches by barcode or by the user's word."""
+
+    def __init__(self, rarity: Rarity, sizes: tuple[int, int], settled: Sequence[Difference] = ()) -> None:
+        self.pairs: list[Difference] = []
+        self._rarity, self._sizes, self._settled = rarity, sizes, settled
+        self._table = _Table()
+        self._doubts: list[str | None] = []
+        self._numbers: defaultdict[Hashable, int] = defaultdict(count().__next__)
+        self._sides = array("i"), array("i")
+        self._is_explained = array("b")
+
+    def add(self, pair: NameComparison) -> None:
+        self.pairs.append(Difference.of(pair))
+        self._doubts.append(reason := doubt(pair))
+        self._table.add(
+            features_of(pair) | {"doubt_differs": bool(reason) and pair.has_same_brand is not False}
+        )
+        self._is_explained.append(pair.shared_code > 0 or not any(side.words for side in pair.sides))
+        for side, profile in enumerate((pair.mine, pair.theirs)):
+            self._sides[side].append(self._numbers[side, _identity(profile)])
+
+    def columns(self) -> Columns:
+        return self._table.columns()
+
+    def matches(self, weights: Weights) -> Iterator[ScoredPair]:
+        columns = self.columns()
+        lessons = self.lessons(self.scores(columns, weights["alone"], weights["among_rivals"]))
+        scores = self.scores(
+            columns | self.taught(lessons), weights["taught"], weights["taught_among_rivals"]
+        )
+        in_doubt = np.array([*map(bool, self._doubts)])
+        if lessons.count < ENOUGH:  # nothing shows which words and brands are harmless here
+            scores = np.minimum(scores, np.where(self._is_explained, 1, _NEARLY_SURE)) * np.where(
+                in_doubt, _IN_DOUBT, 1
+            )
+        for at in self._one_each(scores):
+            yield ScoredPair(self.pairs[at].mine, self.pairs[at].theirs, float(scores[at]), self._doubts[at])
+
+    def scores(
+        self, columns: Columns, alone: Mapping[str, float], among_rivals: Mapping[str, float]
+    ) -> np.ndarray:
+        log_odds = weighed(columns | self.contexts(weighed(columns, alone)), among_rivals)
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
+
+    def lessons(self, scores: np.ndarray) -> Lessons:
+        chosen = {at for at in self._one_each(scores) if scores[at] >= _TEACHING_SCORE}
+        sure = [self.pairs[at] for at in sorted(chosen)]
+        taken = {profile for pair in sure for profile in (pair.mine, pair.theirs)}
+        wrong = [
+            pair
+            for at, pair in enumerate(self.pairs)
+            if at not in chosen and (pair.mine in taken or pair.theirs in taken)
+        ]
+        return Lessons([*self._settled, *sure], wrong, self._rarity)
+
+    def taught(self, lessons: Lessons) -> Columns:
+        return _Table(map(lessons.features, self.pairs)).columns()
+
+    def contexts(self, log_odds: np.ndarray) -> Columns:
+        """Weighs each pair's rivals, by belief propagation over one-to-one matchings (Williams and Lau,
+        2014).
+        """
+        mine, theirs = (np.array(side, np.int64) for side in self._sides)
+        _, firsts, places = np.unique(
+            mine * len(self._numbers) + theirs, return_index=True, return_inverse=True
+        )
+        odds = np.zeros(len(firsts))
+        np.maximum.at(odds, places, np.exp(np.clip(log_odds, -30, 20, dtype=float)))  # twins count once
+        my_rivals = their_rivals = np.ones(len(odds))
+        for _ in range(_ROUNDS):
+            my_rivals = _rivals(mine[firsts], odds / their_rivals)
+            their_rivals = _rivals(theirs[firsts], odds / my_rivals)
+        matched = len(self._settled) + (odds / (odds + my_rivals * their_rivals)).sum()
+        few, many = (
+            (min(matched, size) + _USUAL_OVERLAP * _UNSEEN_PRODUCTS) / (size + _UNSEEN_PRODUCTS)
+            for size in sorted(self._sizes)
+        )
+        weaker, stronger = np.sort(np.log([my_rivals, their_rivals]), axis=0)[:, places]
+        return {
             "stronger_rivals": stronger,
-            "any_rivals": min(stronger, 1),
+            "any_rivals": np.minimum(stronger, 1),
             "weaker_rivals": weaker,
-            "overlap_of_smaller": -math.log(1 - few),
-            "overlap_of_larger": -math.log(1 - many),
+            "twins_as_rivals": np.log(np.bincount(places)[places]),
+            "overlap_of_smaller": np.full(len(places), -np.log(1 - few)),
+            "overlap_of_larger": np.full(len(places), -np.log(1 - many)),
+            "overlap_without_rivals": -np.log(1 - few) * np.exp(-stronger),
         }
+
+    def _one_each(self, scores: np.ndarray) -> Iterator[int]:
+        """The best pairs first, with each item in one of them. Twins of mine share their match."""
+        mine: set[Item] = set()
+        theirs: dict[Profile, int] = {}
+        values = scores.round(4).tolist()
+        likely = np.flatnonzero(scores > 0.05).tolist()
+        for at in sorted(likely, key=lambda at: (-values[at], self.pairs[at].theirs.item.appeal())):
+            pair, my = self.pairs[at], self._sides[0][at]
+            if pair.mine.item not in mine and theirs.setdefault(pair.theirs, my) == my:
+                mine.add(pair.mine.item)
+                yield at
 
 
 def _identity(profile: Profile) -> Hashable:
     """The same for twins, which are no rivals: an item listed twice, or variants that cost the same."""
     if profile.item.parent is not None:
         return profile.item.parent, profile.item.price
+    if profile.item.other_names:
+        return profile.item
     return hash((frozenset(profile.words), profile.item.gtins))
 
 
-def _rivals(pairs: list[tuple[Hashable, Hashable]], claims: list[float]) -> list[float]:
-    """For each (item, partner), 1 and the claims of the item's other partners."""
-    distinct: defaultdict[tuple[Hashable, Hashable], float] = defaultdict(float)
-    for pair, claim in zip(pairs, claims, strict=True):
-        distinct[pair] = max(distinct[pair], claim)
-    totals: defaultdict[Hashable, float] = defaultdict(float)
-    for (item, _), claim in distinct.items():
-        totals[item] += claim
-    return [1 + max(totals[pair[0]] - distinct[pair], 0) for pair in pairs]
+def _rivals(items: np.ndarray, claims: np.ndarray) -> np.ndarray:
+    """For each pair, 1 and the claims of its item's other partners."""
+    return np.asarray(1 + np.maximum(np.bincount(items, claims)[items] - claims, 0))

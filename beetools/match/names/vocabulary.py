@@ -3,21 +3,7 @@
 "rot/e/er" stands for rot, rote and roter, and "negr-o/a" for negro and negra.
 """
 
-import re
-import unicodedata
-
-_ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
-_LETTERS = str.maketrans({"ł": "l", "ø": "o", "æ": "ae", "œ": "oe", "đ": "d", "×": "x", "\xad": ""})
-_MARKS = str.maketrans(dict.fromkeys("”“″", '"') | dict.fromkeys("’‘′´`", "'") | dict.fromkeys("™®©", " "))
-_DASHES = re.compile("[\u2010-\u2015\u2212]")
-
-
-def folded(text: str) -> str:
-    """In lower case, with no accents and with plain forms of letters, digits and marks."""
-    if text.isascii():
-        return text.lower()
-    text = unicodedata.normalize("NFKD", text.translate(_MARKS).casefold())
-    return unicodedata.normalize("NFC", _DASHES.sub("-", _ACCENTS.sub("", text))).translate(_LETTERS)
+from beetools.shop.words import folded
 
 
 def _forms(text: str) -> list[str]:
@@ -82,7 +68,8 @@ _WEARERS = {
     "women": "women/s ladies damen femme/s mujer/es donna mulher dames damsk-i/a/ie レディース 女士 女款",
 }
 _USED = (
-    "refurbished refurb renewed reconditioned generalüberholt gebraucht reconditionné/e reacondicionad-o/a"
+    "used preowned refurbished refurb renewed reconditioned generalüberholt gebraucht"
+    " reconditionné/e reacondicionad-o/a"
 )
 
 # Each word's kind of attribute, and its value.
@@ -100,18 +87,22 @@ ATTRIBUTES: dict[str, tuple[str, str]] = {
 
 _UNITS: dict[str, dict[float, str]] = {
     "volume": {
-        1: "ml millilit-er/re/ers/res мл 毫升",
+        1: "ml millilit-er/re/ers/res cc cm3 мл μλ מל مل มล 毫升",
         10: "cl",
         100: "dl",
-        1000: "l lt ltr lit-er/re/ers/res/ro/ros/ri/r/ry л 升 リットル",
+        1000: "l lt ltr lit-er/re/ers/res/ro/ros/ri/r/ry lts ltrs л λτ ליטר לטר ل لتر ลิตร 升 リットル",
         29.5735: "floz",
         946.353: "qt quart/s",
         3785.41: "gal gallon/s",
     },
     "weight": {
-        0.001: "mg",
-        1: "g gr gram/s/m/me/mes/os/mi г гр 克 グラム",
-        1000: "kg kilo/s/gram/grams/gramm кг 千克 公斤",
+        1e-6: "mcg µg ug мкг",
+        0.001: "mg мг",
+        1: (
+            "g gr grs gm gms grm gram/s/m/me/mes/o/os/a/as/mi г гр грамм γρ ג גר גרם غ غم جم جرام"
+            " กรัม 克 グラム"
+        ),
+        1000: "kg kilo/s/gram/grams/gramm kgs кг κιλ/α/ο קג קילו كغ كجم 千克 公斤",
         28.3495: "oz ounce/s",
         453.592: "lb/s pound/s",
     },
@@ -127,10 +118,13 @@ _UNITS: dict[str, dict[float, str]] = {
     "voltage": {1: "v volt/s"},
     "charge": {1: "mah", 1000: "ah"},
     "frequency": {1: "hz", 1e6: "mhz", 1e9: "ghz"},
+    "dose": {1: "iu ui ie ме"},
     "resolution": {1: "mp megapixel/s"},
     "count": {
         1: "pack/s pk pc/s piece/s ct count er erpack erset stück st stk teilig tlg pièces unités ud/s"
-        " unidades piezas pezzi pz stuks szt sztuk/i ks kpl шт 個 个 本 枚 包 支 片 只 节 개"
+        " un und unid unidad/es/e kom kos buc adet db бр τεμ יח יחידות comprimido/s cpr caps"
+        " cápsula tab tbl табл капс"
+        " piezas pezzi pz stuks szt sztuk/i ks kpl шт 個 个 本 枚 包 支 片 只 节 개"
         " capsules kapseln cápsulas tablets tabletten tabs comprimés rolls rollen sheets blatt bags beutel"
     },
 }

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from beetools.core.urls import resolve
-from beetools.mine.auto.sources.offers import is_running
 from beetools.parse.page import Page
 from beetools.parse.values.currencies import country_of, read_currency
 from beetools.parse.values.gtin import valid_gtin
 from beetools.shop.claims import amount, plain
-from beetools.shop.offers import condition_in
+from beetools.shop.offers import condition_in, is_running
 from beetools.shop.stock import declared_stock
 from beetools.shop.urls.spelling import without_noise
 

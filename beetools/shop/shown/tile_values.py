@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from beetools.core.records import Record
 from beetools.parse.text import folded
 from beetools.parse.values.currencies import amount_span, country_of, has_amount
+from beetools.parse.values.price_markup import is_struck
 from beetools.parse.values.prices import read_price
 from beetools.shop.shown import roles
 from beetools.shop.shown.amounts import money_at
@@ -171,6 +172,10 @@ def _payable(amounts: list[ShownPrice]) -> list[ShownPrice]:
     One in a sentence, or without a sign, counts only if no other does.
     """
     payable = [each for each in amounts if each.is_payable]
+    if len(amounts) == 1 and not is_struck(amounts[0].element) and not amounts[0].caption.before:
+        payable = [
+            each for each in amounts if not each.is_side_amount
+        ]  # a class may only allow for a former price
     plain = [each for each in payable if each.has_sign and len(each.text) - _length_of_amount(each) < 25]
     return plain or [each for each in payable if not each.has_sign]
 

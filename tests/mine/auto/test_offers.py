@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
-from beetools.mine.auto.sources.offers import is_running
+from beetools.shop.offers import is_running
 from beetools.shop.shown import captions
 from tests.mine.auto.pages import BUY, IN, OUT, PRICE, ld, offer, page, read
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from beetools.mine.auto.sources.markup import MOST_OFFERS, Thing, types_of, values_of
 from beetools.mine.auto.sources.properties import GTINS, PropertyReader, things_in
 from beetools.parse.values.currencies import read_currency
 from beetools.shop.claims import OfferValues
-from beetools.shop.offers import condition_in
+from beetools.shop.offers import condition_in, is_running
 from beetools.shop.stock import declared_stock
 
 _FORMER = frozenset({"listprice", "strikethroughprice", "msrp", "srp", "regularprice"})
@@ -123,22 +122,3 @@ class OfferReader(PropertyReader):
             "referencequantity" in thing,
             thing.get("valueaddedtaxincluded") in (False, "false", "False"),
         )
-
-
-def is_running(start: str | None, end: str | None) -> bool:
-    """Is it now between two ISO 8601 times?
-
-    A missing or unreadable one sets no bound, and a date ends at midnight.
-    """
-    now = datetime.now(UTC)
-    first, last = _moment(start), _moment(end, is_end=True)
-    return (first or now) <= now <= (last or now)
-
-
-def _moment(text: str | None, is_end: bool = False) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(text := (text or "").strip())
-        moment += timedelta(days=is_end and len(text) <= len("2026-01-31"))
-        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return None
