@@ -49,12 +49,18 @@ class Backlog:
     variant_count: int = 0
     prices: dict[str, float | None] = field(default_factory=dict)  # by variant id; the product's is ""
     moves: list[UntoldMove] = field(default_factory=list)
+    sold_out: list[str] = field(default_factory=list)  # variant ids
 
 
 def _describe(backlog: Backlog, product: Record) -> dict[str, Offer]:
     offers = offers_of(product)
     backlog.name, backlog.url = name_of(product), web_url(product.get("url"))
     backlog.currency, backlog.variant_count = currency_of(product), len(offers) - 1
+    backlog.sold_out = [
+        key
+        for key, offer in offers.items()
+        if offer.in_stock is False or (offer.in_stock is None and offers[""].in_stock is False)
+    ]
     return offers
 
 
@@ -123,13 +129,16 @@ def _joined(first: UntoldMove | None, second: UntoldMove) -> UntoldMove:
 def take_due(
     backlog: Backlog, site: str, key: str, target: float | None, criteria: Criteria, now: float
 ) -> list[Alert]:
-    """Leaves in the backlog what is too small, too young or of unknown outcome."""
+    """Leaves in the backlog what is too small, too young or of unknown outcome, and a target that cannot be
+    bought.
+    """
     presences = {one.move.variant_id: one for one in backlog.moves if one.move.aspect == PRESENCE}
     due, waiting = [], []
     for one in backlog.moves:
         # What has come or gone is told as that, and not also by its price and stock.
         presence = presences.get("") or presences.get(one.move.variant_id)
-        if not criteria.has_lasted((presence or one).since, now):
+        is_out_of_reach = _kind(one.move, target) == BELOW_TARGET and one.move.variant_id in backlog.sold_out
+        if is_out_of_reach or not criteria.has_lasted((presence or one).since, now):
             waiting.append(one)
         elif presence and presence is not one and one.move.aspect != _TARGET:
             continue
@@ -171,4 +180,5 @@ def _alert(untold: UntoldMove, backlog: Backlog, site: str, key: str, target: fl
         price=price if move.aspect == STOCK else None,
         target=target if is_target else None,
         rules_changed=untold.rules_changed or None,
+        sold_out=(move.variant_id in backlog.sold_out and move.aspect != STOCK and new is not None) or None,
     )

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from beetools.alert.targets import target_of
 from beetools.core import json_text
 from beetools.core.records import Record
-from beetools.db.database import Database
+from beetools.db.database import Database, chunks
 from beetools.present.views import SELECT_CHANGES, JudgedPass, change_in, passes_by_site, seconds
+from beetools.shop.offers import Offer, offers_of
 
 _LAST_POSSIBLE_PASS = 2**62
 
@@ -38,18 +39,28 @@ class SiteHistory:
     @cached_property
     def targeted(self) -> dict[str, TargetedProduct]:
         """By key, the products that have a target and that a trusted pass has seen."""
-        first_pass = "SELECT MIN(pass) FROM versions WHERE key = products.key AND site || '' = products.site"
-        rows = self.db.stream(
-            f"SELECT key, product, changed_at, ({first_pass}) FROM products"
-            " WHERE site = ? AND lower(product) LIKE ?",
-            *(self.site, "%target%"),
-        )
         found = {}
-        for key, text, changed_at, number in rows:
-            product = json_text.loads(text)
-            if number is not None and (target := target_of(product)) is not None:
-                found[key] = TargetedProduct(product, target, seconds(changed_at), number)
-        return found
+        for key, text, changed_at in self.db.stream(
+            "SELECT key, product, changed_at FROM products WHERE site = ?", self.site
+        ):
+            if (target := target_of(product := json_text.loads(text))) is not None:
+                found[key] = product, target, seconds(changed_at)
+        first = "SELECT key, MIN(pass) FROM versions WHERE key IN ? AND site || '' = ? GROUP BY key"
+        rows = (row for keys in chunks(found) for row in self.db.rows(first, keys, self.site))
+        return {key: TargetedProduct(*found[key], number) for key, number in rows}
+
+    @cached_property
+    def doubts(self) -> dict[str, str]:
+        return self.db.pairs(
+            "SELECT key, doubt FROM products WHERE site = ? AND doubt IS NOT NULL", self.site
+        )
+
+    def earlier_offers(self, key: str) -> Iterator[Offer]:
+        """All that the product and its variants have ever been offered at, the oldest first."""
+        rows = self.db.rows(
+            "SELECT product FROM versions WHERE key = ? AND site || '' = ? ORDER BY id", key, self.site
+        )
+        return (offer for (text,) in rows for offer in offers_of(json_text.loads(text)).values())
 
     def last_change(self, before_pass: int = _LAST_POSSIBLE_PASS) -> tuple[int, int]:
         """Its id and time."""

@@ -1,5 +1,8 @@
 """What there is to tell of one site since its bookmark."""
 
+import dataclasses
+from itertools import dropwhile
+
 from beetools.alert.alerts import TROUBLE, Alert
 from beetools.alert.backlog import Backlog, Criteria, add_change, add_target, take_due
 from beetools.alert.history import SiteHistory
@@ -31,11 +34,22 @@ def advance(bookmark: Bookmark, history: SiteHistory, criteria: Criteria, now: f
             del bookmark.backlogs[change["key"]]
     bookmark.change_id, bookmark.change_at = history.last_change()
     _note_targets(bookmark, history)
-    alerts = _trouble(bookmark, history, criteria, now)
+    alerts = trouble(bookmark, history, criteria, now)
     for key, backlog in bookmark.backlogs.items():
-        alerts += take_due(backlog, history.site, key, bookmark.targets.get(key), criteria, now)
+        due = take_due(backlog, history.site, key, bookmark.targets.get(key), criteria, now)
+        alerts += (_with_remarks(alert, key, history) for alert in due)
     bookmark.backlogs = {key: backlog for key, backlog in bookmark.backlogs.items() if backlog.moves}
     return alerts
+
+
+def _with_remarks(alert: Alert, key: str, history: SiteHistory) -> Alert:
+    """Says whether its price is doubted, and whether it has never been so low."""
+    is_lowest = False
+    if alert.alert == "price_drop" and isinstance(alert.new, int | float):
+        offers = (one for one in history.earlier_offers(key) if one.currency == (alert.currency or ""))
+        prices = [one.price for one in offers if one.price and one.variant == alert.variant]
+        is_lowest = min(dropwhile(lambda price: price == alert.new, reversed(prices)), default=0) > alert.new
+    return dataclasses.replace(alert, doubt=history.doubts.get(key), lowest_ever=is_lowest or None)
 
 
 def _note_targets(bookmark: Bookmark, history: SiteHistory) -> None:
@@ -50,7 +64,7 @@ def _note_targets(bookmark: Bookmark, history: SiteHistory) -> None:
         bookmark.targets[key] = one.target
 
 
-def _trouble(bookmark: Bookmark, history: SiteHistory, criteria: Criteria, now: float) -> list[Alert]:
+def trouble(bookmark: Bookmark, history: SiteHistory, criteria: Criteria, now: float) -> list[Alert]:
     health, site, told = health_of(history.passes, now), history.site, bookmark.condition
     if health.condition == told or not criteria.has_lasted(health.since, now):
         return []

@@ -19,7 +19,7 @@ from beetools.present.moves import Move
 
 log = logging.getLogger(__name__)
 
-_SIGNATURE, _VERSION = "bee-alert", 1
+_SIGNATURE, _VERSION = "bee-alert", 2
 
 
 @dataclass
@@ -31,9 +31,17 @@ class Bookmark:
     condition: str = OK
     backlogs: dict[str, Backlog] = field(default_factory=dict)  # by key
     targets: dict[str, float] = field(default_factory=dict)  # by key, those that a price was compared with
+    # Only the bookmark `STANDING` has these.
+    standing: dict[str, float | None] = field(
+        default_factory=dict
+    )  # since when each waits, or None once told
+    rivals: dict[str, list[Record]] = field(
+        default_factory=dict
+    )  # by offer, my products that it last matched
 
 
 Position = dict[str, Bookmark]  # by the id of the site's history
+STANDING = "standing"  # the id of the bookmark for what is no site's history: my position, and failed crawls
 
 
 @dataclass
@@ -44,6 +52,9 @@ class State:
     position: Position = field(default_factory=dict)  # all destinations have been told this much
     own_positions: dict[str, Position] = field(default_factory=dict)  # of those that were told otherwise
     recent: list[Alert] = field(default_factory=list)  # for the Atom feed, the latest first
+    sent: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # the entries of each digest that was sent in part
 
 
 class StateFile:
@@ -97,7 +108,7 @@ class StateFile:
                 raise UsageError(f"{self._name}: a newer beetools wrote this file; upgrade beetools")
             own = {name: _position(one) for name, one in saved["own_positions"].items()}
             recent = [Alert(**one) for one in saved["recent"]]
-            return State(saved["ran_at"], _position(saved["position"]), own, recent)
+            return State(saved["ran_at"], _position(saved["position"]), own, recent, saved.get("sent", {}))
         except (ValueError, TypeError, KeyError, AttributeError):
             advice = "restore it, or delete it to start from the latest pass"
             raise UsageError(f"{self._name}: the file is damaged; {advice}") from None

@@ -2,21 +2,41 @@
 
 import logging
 import re
+from functools import lru_cache
 
 from beetools.core.records import Record
 from beetools.parse.values.currencies import CODES, read_currency
 from beetools.parse.values.prices import read_decimal, read_price
+from beetools.shop.columns import columns_of
 from beetools.shop.fields import name_of
 from beetools.shop.offers import currency_of, offer_of
 
 log = logging.getLogger(__name__)
 
-_COLUMNS = ("my_target", "target")  # the first where the miner has a `target` of its own
-
 
 def target_of(product: Record) -> float | None:
-    cells = {name.strip().lower(): value for name, value in product.items()}
-    cell = next((cells[name] for name in _COLUMNS if name in cells), None)
+    """Of the targets of several rows, the lowest that the price has met, or else the next that it would."""
+    if (key := _target_key(tuple(product))) is None:
+        return None
+    cells = product[key] if isinstance(product[key], list) else [product[key]]
+    targets = sorted(target for cell in cells if (target := _target_in(cell, product)) is not None)
+    price = offer_of(product).price
+    return next(
+        (target for target in targets if price is not None and price <= target), max(targets, default=None)
+    )
+
+
+@lru_cache(maxsize=256)
+def _target_key(keys: tuple[str, ...]) -> str | None:
+    """A watchlist's column has "my_" before it where the miner has a field of its name."""
+    columns = columns_of(tuple(key.removeprefix("my_") for key in keys)).get("target", [])
+    names = (
+        name for column in columns if not column.is_weak for name in (f"my_{column.header}", column.header)
+    )
+    return next((name for name in names if name in keys), None)
+
+
+def _target_in(cell: object, product: Record) -> float | None:
     if not isinstance(cell, str):
         return read_decimal(cell)
     if not cell.strip():

@@ -122,7 +122,13 @@ def say(*lines: str) -> None:
 
 def show_bar(text: str) -> None:
     """Over the last one, and cut to the terminal's width, as a wrapped line could not be redrawn."""
-    write_stderr(CLEAR_LINE + text[: (os.get_terminal_size(2).columns or 80) - 1])
+    write_stderr(f"{CLEAR_LINE}{text[: (os.get_terminal_size(2).columns or 80) - 1]}\r")
+
+
+def clear_bar() -> None:
+    """Makes room for output that may reach the terminal through other commands."""
+    if os.isatty(2):
+        write_stderr(CLEAR_LINE)
 
 
 def write_stderr(text: str) -> None:

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from beetools.core import heap, signals
 from beetools.core.cli import CLEAR_LINE
-from beetools.core.errors import DONE, INCOMPLETE, BadRecord, BeeError, OutputClosed
+from beetools.core.errors import DONE, INCOMPLETE, BadRecord, BeeError, OutputClosed, UsageError
 from beetools.core.lines import RecordSplitter, read_record
 from beetools.core.records import Record, to_line
 
@@ -119,6 +119,17 @@ class Input:
                 self.bad_lines += 1
                 log.error("%sline %d: %s; skipped", self._prefix, number, problem)
         return records
+
+
+@contextlib.contextmanager
+def input_of(path: str, check: Callable[[Record], Record]) -> Iterator[Input]:
+    """The records of a file, or of stdin for "-"."""
+    with contextlib.ExitStack() as stack:
+        try:
+            fd = STDIN if path == "-" else stack.enter_context(open(path, "rb")).fileno()
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}") from None
+        yield Input(check, fd, "" if path == "-" else path)
 
 
 def _pipe_size(fd: int) -> int:

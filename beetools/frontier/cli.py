@@ -10,7 +10,7 @@ from typing import IO, NoReturn
 
 from beetools.core import cli
 from beetools.core.errors import DONE, INCOMPLETE, WRONG_USAGE, UsageError
-from beetools.core.jsonl import STDIN, Input, Output, stop_when_output_closes, while_blocked
+from beetools.core.jsonl import STDIN, STDOUT, Input, Output, stop_when_output_closes, while_blocked
 from beetools.crawl.tasks import has_open_tasks
 from beetools.db.database import Database
 from beetools.db.opening import open_database
@@ -175,6 +175,8 @@ def _push(args: argparse.Namespace) -> int:
             if products := pusher.products_of(live):
                 with while_blocked(pusher.say_stalled), output.turn():
                     output.end_torn_line()
+                    if not os.path.isfile(STDOUT):
+                        cli.clear_bar()
                     output.write_all(products)
             pusher.settle(live)
         pusher.sum_up()

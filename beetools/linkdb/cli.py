@@ -39,22 +39,27 @@ def build_parser() -> cli.Parser:
     _of_several(verb, "prices", _prices, "write each product's price on each day")
     add = verb("history", _history, "write all changes of one product").add_argument
     add("key", metavar="KEY", help="its _key, SKU or URL")
-    listing = verb("links", _links, "write the visited pages with their outcome")
+    listing = _with_more(verb("links", _links, "write the visited pages with their outcome"))
     add = listing.add_mutually_exclusive_group().add_argument
     add("--duplicates", action="store_true", help="groups of pages whose texts are nearly the same")
     add("--failed", action="store_true", help="only those whose latest visit failed")
-    add = verb("stats", _stats, "show the latest pass in numbers").add_argument
+    add = _with_more(verb("stats", _stats, "show the latest pass in numbers")).add_argument
     add("--json", action="store_true", help="as JSON")
-    add = verb("check", _check, "exit 3 if the latest pass cannot be trusted").add_argument
+    add = _with_more(verb("check", _check, "exit 3 if the latest pass cannot be trusted")).add_argument
     add("--accept", action="store_true", help="take what it saw as the new normal")
     add("--strict", action="store_true", help="exit 3 also if a site is incomplete")
     add("--json", action="store_true", help="write each site's state as JSON")
     add = verb("forget", _forget, "remove a site with its tasks, products and changes").add_argument
     add("site", metavar="SITE", help="its host name, or any URL on it")
-    add = verb("report", _report, "write one self-contained HTML page").add_argument
-    add("more", nargs="*", metavar="DB", help="further databases")
+    add = _with_more(verb("report", _report, "write one self-contained HTML page")).add_argument
+    add("--mine", metavar="FILE", help="add my position, by these lines of bee-match; - is stdin")
     add = verb("copy", _copy, "copy a whole crawl into a new database").add_argument
     add("target", metavar="TO", help="an SQLite file or a postgresql:// URL")
+    return parser
+
+
+def _with_more(parser: cli.Parser) -> cli.Parser:
+    parser.add_argument("more", metavar="DB", nargs="*", default=[], help="further databases")
     return parser
 
 
@@ -62,8 +67,7 @@ def _of_several(
     verb: Callable[..., cli.Parser], *details: object, has_xlsx: bool = False
 ) -> Callable[..., object]:
     """Adds a verb that writes a table from several databases, and gives what adds its own flags."""
-    parser = verb(*details)
-    parser.add_argument("more", metavar="DB", nargs="*", default=[], help="further databases")
+    parser = _with_more(verb(*details))
     add = parser.add_mutually_exclusive_group().add_argument
     add("--csv", action="store_true", help="as CSV")
     if has_xlsx:
@@ -188,19 +192,19 @@ def _history(args: argparse.Namespace) -> int:
 
 
 def _links(args: argparse.Namespace) -> int:
-    with _judged(args.db) as db:
+    with _all_judged(args) as databases:
         if args.duplicates:
             from beetools.linkdb.query.duplicates import near_duplicates
 
-            Output().write_all({"urls": urls} for urls in near_duplicates(db))
+            Output().write_all({"urls": urls} for db in databases for urls in near_duplicates(db))
         else:
-            Output().write_all(links(db, args.failed))
+            Output().write_all(page for db in databases for page in links(db, args.failed))
     return DONE
 
 
 def _stats(args: argparse.Namespace) -> int:
-    with _judged(args.db) as db:
-        facts = stats.stats_of(db) | {"products": catalogue.product_count(db)}
+    with _all_judged(args) as databases:
+        facts = stats.stats_of(*databases) | {"products": sum(map(catalogue.product_count, databases))}
     if args.json:
         Output().write_all([facts])
     else:
@@ -209,7 +213,16 @@ def _stats(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace) -> int:
-    with open_database(args.db, may_copy=not args.accept) as db:
+    standings = [_checked(name, args) for name in dict.fromkeys([args.db, *args.more])]
+    if args.json:
+        Output().write_all([{"sites": [site.as_record() for one in standings for site in one.sites]}])
+    return (
+        UNTRUSTED if any(one.alarms or (args.strict and not one.is_complete) for one in standings) else DONE
+    )
+
+
+def _checked(name: str, args: argparse.Namespace) -> checking.Standing:
+    with open_database(name, may_copy=not args.accept) as db:
         closing.catch_up(db)
         for site in checking.accept(db) if args.accept else ():
             log.info("%s: accepted as the new normal", site)
@@ -218,16 +231,14 @@ def _check(args: argparse.Namespace) -> int:
             standing = checking.standing(db)
             counts, doubts = checking.testimony(db, standing)
             advice = checking.advice(db, standing, args.rules) if standing.alarms else []
-    if args.json:
-        Output().write_all([{"sites": [site.as_record() for site in standing.sites]}])
-    log.info("latest pass: %s", standing.summary)
+    log.info("%slatest pass: %s", f"{db.name}: " if args.more else "", standing.summary)
     for line in counts:
         log.info("%s", line)
     for note in (*doubts, *standing.notes):
         log.warning("%s", note)
     for line in (*standing.alarms, *advice):
         log.error("%s", line)
-    return UNTRUSTED if standing.alarms or (args.strict and not standing.is_complete) else DONE
+    return standing
 
 
 def _forget(args: argparse.Namespace) -> int:
@@ -241,10 +252,12 @@ def _forget(args: argparse.Namespace) -> int:
 
 def _report(args: argparse.Namespace) -> int:
     from beetools.linkdb.report.document import report
+    from beetools.present.rivals import read_rivals
 
+    rivals, bad_lines = read_rivals(args.mine) if args.mine else (None, 0)
     with _all_judged(args) as databases:
-        _write_pieces(map(str.encode, report(*databases)))
-    return DONE
+        _write_pieces(map(str.encode, report(*databases, rivals=rivals)))
+    return INCOMPLETE if bad_lines else DONE
 
 
 def _copy(args: argparse.Namespace) -> int:

@@ -10,12 +10,12 @@ from beetools.core.records import Record
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.numbers import PLAIN_DECIMAL
 from beetools.parse.values.prices import read_decimal, read_price
-from beetools.shop.columns import FIELDS, Column, Columns, columns_of
+from beetools.shop.columns import FIELDS, Columns, KnownColumn, columns_of
 from beetools.shop.fields import has_value
 from beetools.shop.offers import TAX_RATES, is_running
 from beetools.tables.sheet import LinkCell, NumberCell, link_or_text
 
-_AMOUNTS = ("price", "sale_price", "cost")
+_AMOUNTS = ("price", "sale_price", "cost", "target")
 _TEXTS = tuple(field for field in FIELDS if field not in (*_AMOUNTS, "vat"))
 _CENTS = re.compile(r"\d([.,])(?:\d\d?|\d{4,})(?![\d.,])")
 _AMBIGUOUS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
@@ -73,8 +73,9 @@ class RowReader:
         for field, (column, *_) in columns_of(tuple(more)).items():
             if field in ("gtin", "mpn", "brand") and not (product.get(field) or column.is_weak):
                 product[field] = more[column.header]
-        if "cost" in self.taken:
-            product["cost"] = self._amount(cells, self.taken["cost"], "")
+        product |= {
+            field: self._amount(cells, self.taken[field], "") for field in _AMOUNTS[2:] if field in self.taken
+        }
         if (rate := self._rate(cells)) is not None:
             product["vat"] = rate
         return product | self._offer(cells, place, product.get("currency"))
@@ -102,7 +103,7 @@ class RowReader:
     def _currency_in(self, text: str) -> str | None:
         return read_currency(re.sub("[-_]", " ", text), self._country)
 
-    def _amount(self, cells: Cells, column: Column, place: str) -> float | None:
+    def _amount(self, cells: Cells, column: KnownColumn, place: str) -> float | None:
         """What is wrong with it is noted if it has a `place`."""
         if not has_value(typed := cells[column.header]):
             return None

@@ -8,8 +8,6 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import IO
 
-from lxml import etree
-
 from beetools.core import json_text
 from beetools.core.errors import UsageError
 from beetools.core.jsonl import Input
@@ -95,6 +93,8 @@ class CatalogueSource:
             )
 
     def _feed(self, file: IO[bytes]) -> Iterator[Record]:
+        from lxml import etree
+
         try:
             for _, item in etree.iterparse(file, tag=("{*}item", "{*}entry"), resolve_entities=False):
                 yield {

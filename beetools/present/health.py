@@ -8,6 +8,8 @@ from beetools.present.views import JudgedPass
 from beetools.present.wording import shown_minute
 
 OK, UNTRUSTED, INCOMPLETE, UNVISITED = "ok", "untrusted", "incomplete", "unvisited"
+WORST_FIRST = (UNTRUSTED, UNVISITED, INCOMPLETE, OK)
+REFUSED = "the shop refused us"  # begins the reason of a pass that got nothing but 401 or 403
 
 _DAY = 86400
 _RECENT_PASSES = 8
@@ -39,10 +41,12 @@ def health_of(passes: Sequence[JudgedPass], now: float) -> SiteHealth:
         since = earlier.at
     trusted_at = max((one.at for one in passes if one.trusted), default=None)
     held = f"Its prices are those of {shown_minute(trusted_at)}." if trusted_at else "It has no prices yet."
+    is_refused = any(reason.startswith(REFUSED) for reason in latest.reasons)
+    cause = "refused the crawl" if is_refused else "blocked the crawl, was down or looks different"
     summaries = {
         OK: "Read in full.",
         INCOMPLETE: "Only a part of the shop could be checked, so some changes may be missing.",
-        UNTRUSTED: f"The shop blocked the crawl, was down or looks different. {held}",
+        UNTRUSTED: f"The shop {cause}. {held}",
     }
     return SiteHealth(condition, since, summaries[condition], latest.reasons)
 

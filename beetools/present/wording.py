@@ -1,10 +1,29 @@
 """Prices, counts, times and a shop's text, written for people."""
 
 import time
+from collections.abc import Sequence
 
 
 def with_variant(name: str, variant: str | None) -> str:
-    return f"{name} ({variant})" if variant else name
+    label = variant_label(name, variant)
+    return f"{name} ({label})" if label else name
+
+
+def variant_label(name: str, variant: str | None) -> str | None:
+    """A variant's name without its product's, which many shops repeat in it."""
+    if (
+        variant
+        and name
+        and variant.casefold().startswith(name.casefold())
+        and not variant[len(name) :][:1].isalnum()
+    ):
+        return variant[len(name) :].strip(" -–—,:/|()") or None
+    return variant
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + f" and {more:,} more" * (more > 0)
 
 
 def shown_price(amount: float, currency: str | None = None) -> str:

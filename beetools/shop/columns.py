@@ -28,7 +28,7 @@ _WEAK = 1000
 Named = tuple[tuple[str, str], ...]  # --column's fields and headers
 
 
-class Column(NamedTuple):
+class KnownColumn(NamedTuple):
     """A column whose field is known."""
 
     header: str
@@ -45,20 +45,20 @@ class Column(NamedTuple):
         return self.rank >= _WEAK
 
 
-Columns = dict[str, list[Column]]  # each field's, the likeliest first
+Columns = dict[str, list[KnownColumn]]  # each field's, the likeliest first
 
 
 @lru_cache(maxsize=256)
 def columns_of(headers: tuple[str, ...], named: Named = ()) -> Columns:
     """The user's word comes first, then our own names, then the usual headers."""
     found: Columns = {
-        field: [Column(header, -2)] for field, name in named if (header := header_like(name, headers))
+        field: [KnownColumn(header, -2)] for field, name in named if (header := header_like(name, headers))
     }
     chosen, taken = set(found), {column.header for columns in found.values() for column in columns}
     for header in headers:
         for field, rank in () if header in taken else _meanings(header):
             if field not in chosen:
-                found.setdefault(field, []).append(Column(header, rank))
+                found.setdefault(field, []).append(KnownColumn(header, rank))
     for columns in found.values():
         columns.sort(
             key=lambda column: (column.is_weak, column.tax == "excluded", column.tax is None, column.rank)

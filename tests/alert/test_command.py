@@ -200,7 +200,7 @@ def test_alerts_that_nobody_read_are_told_again(clock, sh):
 def test_wrong_usage_is_named_and_changes_no_file(clock, sh, arguments, message):
     clock.crawl("c.db", priced(10))
     sh.write("cut", '{"bee-alert":1,"ran_at"')
-    sh.write("newer", '{"bee-alert":2}')
+    sh.write("newer", '{"bee-alert":3}')
     before = {path.name: path.read_bytes() for path in sh.folder.iterdir()}
     err = sh(f"bee-alert {arguments}", status=2).err
     assert message in err and "secret" not in err

@@ -1,5 +1,6 @@
 """Delivery through Apprise to a real mail server and a real HTTP server."""
 
+import base64
 import email.policy
 import json
 import threading
@@ -18,6 +19,12 @@ STATE = ("--state", "told", "c.db")
 class Mailbox:
     def __init__(self):
         self.mails, self.reply = [], "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("left"):
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         if self.reply.startswith("250"):
@@ -92,9 +99,48 @@ def test_a_chat_gets_a_digest_that_fits_and_calls_nobody(clock, run, server, hoo
     name = "<!channel> @everyone " + "long " * 20
     clock.crawl("c.db", *([page(key, name=name, price=price) for key in range(90)] for price in (10, 8)))
     run("c.db", "--to", f"{hook.replace('json', 'ntfy')}/prices?mode=private")
-    (message,) = messages(server)
-    assert len(message) < 7800 and "more at shop.example" in message
-    assert "<!" not in message and "@everyone" not in message
+    told = "".join(messages(server))
+    assert max(len(message.encode()) for message in messages(server)) < 4096
+    assert told.count("https://shop.example/p/") == 90 and "<!" not in told and "@everyone" not in told
+
+
+def test_a_digest_that_breaks_off_goes_on_where_it_stopped(clock, run, server, hook):
+    clock.crawl("c.db", priced(*[10] * 120), priced(*[8] * 120))
+    server.otherwise = lambda _: Answer(status=429) if len(server.visits()) == 2 else "OK"
+    to = ("--to", f"{hook.replace('json', 'ntfy')}/prices?mode=private")
+    run(*STATE, *to, status=1)
+    run(*STATE, *to)
+    run(*STATE, *to)
+    urls = [line for message in messages(server) for line in message.splitlines() if line.startswith("https")]
+    assert len(urls) == len(set(urls)) == 120
+
+
+def test_rocket_chat_gets_addresses_as_they_are(clock, run, server, hook):
+    clock.crawl("c.db", *([page("tin-mug_(2)", name="*Mug*", price=price)] for price in (10, 8)))
+    run("c.db", "--to", f"{hook.replace('json://', 'rocket://hook/token@')}/?mode=webhook")
+    lines = json.loads(server.visits()[0].body)["text"].splitlines()
+    assert {"https://shop.example/p/tin-mug_(2)", r"\*Mug\*"} < set(lines)
+
+
+def test_a_dead_address_makes_no_colleague_hear_twice_even_once_it_is_removed(clock, run, mailbox):
+    clock.crawl("c.db", priced(10), priced(9))
+    for _ in range(2):
+        run(*STATE, "--to", f"{mailbox.url},left@shop.example", status=1)
+    run(*STATE, "--to", mailbox.url)
+    assert [mail["To"] for mail in mailbox.mails] == ["buyer@shop.example"]
+
+
+def test_a_password_may_have_an_at_sign(clock, run, server, hook):
+    clock.crawl("c.db", priced(10), priced(9))
+    run("c.db", "--to", hook.replace("://", "://bee:Summer@127.0.0.2@"))
+    login = server.visits()[0].headers["Authorization"].removeprefix("Basic ")
+    assert base64.b64decode(login) == b"bee:Summer@127.0.0.2"
+
+
+def test_a_mail_password_that_smtp_cannot_carry_is_refused_by_its_cause(clock, sh, mailbox):
+    clock.crawl("c.db", priced(10))
+    url = mailbox.url.replace("://", "://bee:grüße@")
+    assert "only ASCII" in sh(f"bee-alert --to '{url}' c.db", status=2).err
 
 
 def test_a_failure_names_its_cause_and_no_secret(clock, sh, server, hook):

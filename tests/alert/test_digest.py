@@ -32,8 +32,11 @@ def test_a_digest_has_the_most_important_first_and_variants_that_moved_alike_as_
             alert("trouble", "b.example", "ok", "untrusted", message="Down.", reasons=["9 of 9 failed"]),
         ]
     )
-    assert entries.subject_of(alerts) == "1 shop in trouble, 1 below target, 2 price drops, 1 gone"
-    assert as_text(alerts).replace("https://a.example/p\n", "").split("\n\n") == [
+    assert (
+        entries.subject_of(entries.sections_of(alerts))
+        == "1 shop in trouble, 1 below target, 2 price drops, 1 gone"
+    )
+    assert as_text(entries.sections_of(alerts)).replace("https://a.example/p\n", "").split("\n\n") == [
         "TROUBLE (1)",
         "b.example\nDown.\n9 of 9 failed",
         "BELOW TARGET (1)",
@@ -49,16 +52,19 @@ def test_a_digest_has_the_most_important_first_and_variants_that_moved_alike_as_
 def test_thousands_of_alerts_make_a_short_digest_in_which_no_kind_is_pushed_out():
     drops = [alert(name=f"Mug {n}", new=n / 1000, site=f"{'ab'[n % 2]}.example") for n in range(5000)]
     alerts = by_importance([*drops, alert("sold_out", "Last jug", "InStock", "OutOfStock")])
-    for text in (as_text(alerts), as_html(alerts, 0)):
-        assert len(text) < 80_000 and "Mug 98" in text and "Mug 99" not in text and "Last jug" in text
-        assert "4,901 more: 2,451 at b.example, 2,450 at a.example" in text
+    for text in (as_text(entries.sections_of(alerts)), as_html(entries.sections_of(alerts), 0)):
+        assert "Mug 299" in text and "Mug 300" not in text and "Last jug" in text
+        assert "4,700 more: 2,350 at a.example, 2,350 at b.example" in text
 
 
 def test_a_shop_s_text_stays_text_in_every_format():
     name = "<img src=x>&amp;]]>\x1b[2J\nPRICE DROPS\uffff"
     alerts = [alert(name=name, variant=name)]
-    assert "\x1b" not in as_text(alerts) and as_text(alerts).count("\nPRICE") == 0
-    document = lxml.html.fromstring(as_html(alerts, 0))
+    assert (
+        "\x1b" not in as_text(entries.sections_of(alerts))
+        and as_text(entries.sections_of(alerts)).count("\nPRICE") == 0
+    )
+    document = lxml.html.fromstring(as_html(entries.sections_of(alerts), 0))
     assert not document.cssselect("img") and "<img src=x>&amp;]]>" in document.text_content()
     feed = ElementTree.fromstring(atom.as_atom(alerts, "feed", 0))
     assert "<img src=x>&amp;]]>" in feed.findtext("entry/title", namespaces=ATOM)

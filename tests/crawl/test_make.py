@@ -62,3 +62,26 @@ def test_the_alert_target_tells_of_drops_and_of_a_failed_shop_and_then_fails(sh,
     assert failed.values("alert") == ["price_drop", "trouble"] and "the crawl failed for: c" in failed.err
     broken.server.otherwise = broken.answer
     assert sh(f"{night} RUN=2").record["new"] == "ok"
+
+
+def test_lists_and_watchlists_are_compared_with_mine_and_a_broken_file_is_in_the_digest(sh, new_server):
+    whole, watched = DemoShop(new_server(), 3), DemoShop(new_server(), 3)
+    sh.write("shops/rivals.txt", f"{whole.url}/\n")
+    sh.write("shops/watch.csv", f"url,sku\n{watched.url}/p/2,B\n{watched.url}/p/2,C\n")
+    sh.write("shops/my-export.csv", "sku,name,price\nA,Tin mug,20\nB,Kanne,30\nC,Pot,40\n")
+    night = f"{MAKE} MINE=shops/my-export.csv CRAWL_FLAGS='--delay 0' alert report"
+    first = sh(f"{night} RUN=1")
+    assert sorted(one["mine"]["sku"] for one in first.records) == ["A", "B", "C"] and first.err == ""
+    assert "Price index" in sh.read("harvest/report.html") and (sh.folder / "harvest/prices.xlsx").exists()
+    sh.write("shops/typo.toml", "seed = http://\n")
+    (sh.folder / "shops/watch.csv").unlink()
+    second = sh(f"{night} RUN=1", status=2)
+    assert (second.record["site"], second.record["new"]) == ("typo", "failed") and second.err.startswith(
+        "typo: "
+    )
+    assert watched.url not in sh.read("harvest/matches/all.jsonl")
+    assert len(sh("bee-linkdb check --json harvest/*.db").record["sites"]) == 2
+    assert sh("bee-linkdb stats --json harvest/*.db").record["products"] == 4
+    assert len(sh("bee-linkdb links harvest/*.db").records) > len(
+        sh("bee-linkdb links harvest/rivals.db").records
+    )

@@ -25,6 +25,8 @@ def show(command):
 
 def main():
     os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    for name in ("MAKEFLAGS", "MAKELEVEL"):  # the make that we run is nobody's child
+        os.environ.pop(name, None)
     os.environ["no_proxy"] = "127.0.0.1"
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
@@ -50,8 +52,17 @@ def main():
     print("\nCOMPARE its prices with those of a catalogue of your own.")
     show("bee-match --csv my-catalogue.csv shop.db")
 
-    print(f"\nOpen {FOLDER / 'report.html'} in a browser.")
-    show("bee-linkdb report shop.db > report.html")
+    print("\nA PRICING TEAM'S NIGHT: a folder of shops, my catalogue, and one command.")
+    rival = DemoShop(WebServer(), 8)
+    rival.items[1].price, rival.items[4].price = 10.9, 24.9
+    (FOLDER / "shops").mkdir()
+    (FOLDER / "shops/rivals.txt").write_text(f"{shop.url}\n{rival.url}\n")
+    show("bee-rules list --makefile > crawl.mk")
+    flags = "CRAWL_FLAGS='--delay 0' ALERT_FLAGS='--format text'"
+    show(f"make -f crawl.mk RULES=shops MINE=my-catalogue.csv {flags} alert report")
+    print(
+        f"\nOpen {FOLDER / 'harvest/report.html'} in a browser, and prices.xlsx beside it in a spreadsheet."
+    )
 
 
 main()

@@ -52,16 +52,14 @@ def run(sh, server):
 
 
 def test_the_readme_s_examples_do_what_it_shows(sh, run, demo, mailbox):
-    book = openpyxl.Workbook()
-    book.active.append([f"{demo.url}/p/2"])
-    book.save(sh.folder / "watch.xlsx")
+    sh.write("my-export.csv", MY_CATALOGUE)
     for script, shown in re.findall(r"(?s)```sh\n(.*?)```\n(?:```json\n(.*?)```)?", README):
         assert set(shown.splitlines()) <= set(run(script).out.splitlines())
-        demo.items[1].price = 9.9
-    assert "Tin mug" in mailbox()
+        demo.items[1].price = 9.9 if shown else demo.items[1].price
+    assert "Tin mug" in mailbox() and "below mine" in mailbox()
+    assert len(sh("cat products.jsonl").records) == 12
     header, row = openpyxl.load_workbook(sh.folder / "prices.xlsx").worksheets[0].values
-    assert (header[:3], header[4:]) == (("SKU", "Name", "Price"), ("lowest", "cheapest", "gap"))
-    assert (row[0], row[3], row[6]) == ("A-1", 9.9, -0.1)
+    assert f"| {' | '.join(header[:6])} |" in README and row[:5] == ("Mug, tin", 11, 9.9, -0.1, 2)
 
 
 @pytest.mark.slow

@@ -106,7 +106,11 @@ def test_most_products_do_not_go_at_once_unless_that_is_accepted(sim, shop):
 
 @pytest.mark.parametrize(
     ("page", "alarm"),
-    [(Answer(status=403), "no seed"), (Answer(status=404), "no seed"), (Answer("Go away"), "found nothing")],
+    [
+        (Answer(status=403), "refused us"),
+        (Answer(status=404), "no start page"),
+        (Answer("Go away"), "found nothing"),
+    ],
 )
 def test_a_first_pass_that_reached_nothing_is_not_trusted(sim, shop, page, alarm):
     shop.server.otherwise = page

@@ -12,13 +12,13 @@ from beetools.linkdb.report.document import report
 from tests.alert.passes import DAY, HOUR, Clock, failure, outage, page, priced
 
 
-def report_of(clock, *names):
+def report_of(clock, *names, rivals=None):
     with contextlib.ExitStack() as stack:
         databases = [stack.enter_context(open_database(str(name), may_create=True)) for name in names]
         for db in databases:
             db.now = clock.time
             stack.enter_context(db.snapshot())
-        return "".join(report(*databases))
+        return "".join(report(*databases, rivals=rivals))
 
 
 def texts(document, selector):

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from beetools.present.rivals import RivalOffer
 from tests.alert.passes import DAY, Clock, failure, page, priced
 from tests.linkdb.test_report import report_of
 
@@ -35,9 +36,9 @@ def after(browser, tmp_path):
     tab.on("pageerror", complaints.append)
     path, clock = tmp_path / "report.html", Clock("2026-02-28T03:00:00Z")
 
-    def opened(*passes, every=DAY):
+    def opened(*passes, every=DAY, rivals=None):
         clock.crawl(tmp_path / "c.db", *passes, every=every)
-        path.write_text(report_of(clock, tmp_path / "c.db"), "utf-8")
+        path.write_text(report_of(clock, tmp_path / "c.db", rivals=rivals), "utf-8")
         tab.goto(path.as_uri())
         return loaded(tab)
 
@@ -86,7 +87,7 @@ def test_search_finds_words_in_any_spelling_and_no_loose_fragments(after):
     )
     mug, pot, shoe, linen = names(tab)
     searches = {
-        "TIN": [mug, pot],
+        "TIN": [pot, mug],
         "tin caf": [mug],
         "in stock": [mug, pot],
         "sold out lin": [linen],
@@ -183,12 +184,8 @@ def test_each_variant_has_its_own_history(after):
 
     tab = after(shirt(12, "OutOfStock", "old"), shirt(12, "InStock", "new"), shirt(10, "InStock", "new"))
     tab.click("#listing .what a")
-    assert rows(tab, "dialog .variant") == ["S 9.00", "L 10.00 In stock"]
-    assert [row[18:] for row in rows(tab, "dialog .steps tr")] == [
-        "10.00 In stock",
-        "12.00 In stock",
-        "12.00 Sold out",
-    ]
+    assert rows(tab, "dialog .variant") == ["S 9.00", "L 10.00 In stock back 2 Mar"]
+    assert [row[18:] for row in rows(tab, "dialog .steps tr")] == ["10.00", "12.00"]
     assert rows(tab, "dialog .facts tr")[0] == "text …same same same same old → …same same same same new"
 
 
@@ -272,3 +269,106 @@ def test_on_a_phone_nothing_lies_off_to_the_right_and_no_price_is_cut(after):
     is_whole = """all => all.every(one => one.scrollWidth <= one.clientWidth + 1
         && one.getClientRects().length <= 1 && one.getBoundingClientRect().right <= 390)"""
     assert prices.evaluate_all(is_whole)
+
+
+def rival(site, key, price, mine, **more):
+    record = {"sku": f"M{key}", "name": f"My mug {key}", "brand": "AB"[key], "price": mine}
+    offer = RivalOffer(
+        record, site, str(key), None, f"Mug {key}", None, price, "EUR", price, price / mine - 1, True, None
+    )
+    return offer._replace(**more)
+
+
+def test_my_position_has_an_index_for_each_shop_and_brand_and_my_dearest_products_first(after):
+    others = priced(20, 10, site="b.example")
+    rivals = [
+        rival("a.example", 0, 5, 10),
+        rival("a.example", 1, 20, 10),
+        rival("b.example", 0, 20, 10),
+        rival("b.example", 1, 1, 10, unsure="doubted"),
+    ]
+    tab = after(
+        priced(20, 20, site="a.example") + others,
+        *[priced(5, 20, site="a.example") + others],
+        every=8 * DAY,
+        rivals=rivals,
+    )
+    assert rows(tab, "#price-index tbody tr") == [
+        "a.example 100.0 −100.0 in 7 days cheaper in 1 of 2 products",
+        "b.example 200.0 cheaper in 0 of 1 product",
+    ]
+    assert tab.locator("#price-index .plot .line").count() == 2 and "1 other offer" in tab.inner_text(
+        ".method"
+    )
+    assert [row.split()[:4] for row in rows(tab, "#index-by-brand tbody tr")] == [
+        ["A", "1", "product", "100.0"],
+        ["B", "1", "product", "200.0"],
+    ]
+    assert rows(tab, "#my-products tbody tr")[0] == "My mug 0 M0 10.00 −50% 5.00 a.example 20.00 b.example"
+    colours = [
+        tab.locator(each).first.evaluate("node => getComputedStyle(node).color")
+        for each in (".pill.price_drop", ".pill.bad")
+    ]
+    assert colours[0] == colours[1]
+    tab.click("#my-products .offers a")
+    assert rows(tab, "dialog .rivals tr") == ["Mine 10.00", "a.example 5.00 −50%", "b.example 20.00 +100%"]
+
+
+def test_sizes_that_moved_alike_are_named_together_and_share_a_chart(after):
+    def shirt(price, stock):
+        sizes = [
+            {"name": f"Mug 1 - {size}", "price": price, "availability": stock if size == "L" else "InStock"}
+            for size in "SML"
+        ]
+        return [page(1, price=price, variants=sizes)]
+
+    tab = after(shirt(12, "InStock"), shirt(12, "OutOfStock"), shirt(12, "InStock"), shirt(9, "InStock"))
+    assert rows(tab, "figure .name") == ["Mug 1 (all 3 variants)"]
+    tab.click("figure a")
+    assert tab.locator("dialog .spark").count() == 1
+    assert rows(tab, "dialog .variant")[2] == "L 9.00 In stock sold out 2 Mar, back 3 Mar"
+
+
+def test_back_closes_the_dialog_and_close_stays_in_view_on_a_phone(after):
+    tab = after(*(priced(price, 1) for price in range(10, 40)))
+    tab.set_viewport_size({"width": 360, "height": 500})
+    tab.fill("#search", "mug 0")
+    for leave in (tab.go_back, lambda: tab.click("#close"), lambda: tab.keyboard.press("Escape")):
+        tab.click("#listing .what a")
+        tab.evaluate("document.querySelector('dialog').scrollTop = 9999")
+        assert 0 < tab.locator("#close").bounding_box()["y"] < 100
+        leave()
+        tab.wait_for_url(lambda url: url.endswith("#search=mug+0"))
+        tab.wait_for_selector("dialog", state="hidden")
+        assert names(tab) == ["Mug 0"]
+
+
+def test_search_puts_the_name_first_leads_to_it_by_enter_and_says_what_a_filter_hides(after):
+    stools = {"a": ("2", 125.9), "b": ("12", 5), "c": ("1", 7)}
+    tab = after(
+        [page(key, name=f"Oak stool {number}", price=price) for key, (number, price) in stools.items()]
+    )
+    tab.fill("#search", "Oak stool 1")
+    assert names(tab) == ["Oak stool 1", "Oak stool 12"]
+    tab.press("#search", "Enter")
+    assert tab.inner_text(":focus") == "Oak stool 1"
+    tab.select_option("#stock", "out")
+    tab.get_by_text("Show 2 more that the filters hide").click()
+    assert len(names(tab)) == 2
+
+
+def test_a_time_alone_filters_and_prices_sort_within_their_currency(after):
+    yen = [page(9, "b.example", price=3, currency="JPY")]
+    tab = after(priced(1, 9) + yen, priced(1, 8) + yen, priced(1, 8) + yen)
+    assert sorted_by(tab, "Price") == ["Mug 0", "Mug 1", "Mug 9"]
+    tab.select_option("#when", "7")
+    assert names(tab) == ["Mug 1"]
+
+
+def test_one_shop_s_equal_failures_share_a_row(after):
+    blocked = [failure(key, 403, site="a.example") for key in range(31)]
+    tab = after([*blocked, failure(1, 500, site="b.example")])
+    assert [row.split(" The")[0] for row in rows(tab, "#failed-pages tbody tr")] == [
+        "31 pages a.example",
+        "https://b.example/p/1 b.example",
+    ]

@@ -17,13 +17,14 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
 def with_latest(recent: list[Alert], alerts: list[Alert]) -> list[Alert]:
-    """What the feed holds once these are told. If they are too many, one entry counts the rest."""
-    if len(alerts) > _MOST_ENTRIES:
-        rest = alerts[_MOST_ENTRIES - 1 :]
-        counts = f"And {entries.count_by_site(rest)}"
-        more = dataclasses.replace(rest[0], alert=_LEFT_OUT, name=counts, message=entries.subject_of(rest))
-        alerts = [*alerts[: _MOST_ENTRIES - 1], more]
-    return list({one.id: one for one in alerts + recent}.values())[:_MOST_ENTRIES]
+    """What the feed holds once these are told. If they are too many, one entry counts the last plain ones."""
+    if len(alerts) > _MOST_ENTRIES and (plain := [one for one in alerts if entries.is_plain(one)]):
+        rest = plain[_MOST_ENTRIES - 1 - len(alerts) :]
+        counts, subject = f"And {entries.count_by_site(rest)}", entries.subject_of(entries.sections_of(rest))
+        left_out = set(map(id, rest))
+        alerts = [one for one in alerts if id(one) not in left_out]
+        alerts.append(dataclasses.replace(rest[0], alert=_LEFT_OUT, name=counts, message=subject))
+    return list({one.id: one for one in alerts + recent}.values())[: max(_MOST_ENTRIES, len(alerts))]
 
 
 def as_atom(alerts: list[Alert], name: str, now: float) -> str:
@@ -34,7 +35,8 @@ def as_atom(alerts: list[Alert], name: str, now: float) -> str:
     _add(SubElement(feed, "author"), name="bee-alert")
     for alert in alerts:
         entry = SubElement(feed, "entry")
-        content = " · ".join(filter(None, [entries.summary_of(alert), *entries.remarks_on(alert)]))
+        mine = [alert.site, entries.gap_words(alert), entries.my_title(alert.mine)[1]] if alert.mine else []
+        content = " · ".join(filter(None, [entries.summary_of(alert), *mine, *entries.remarks_on(alert)]))
         if alert.alert == _LEFT_OUT:
             _add(entry, title=alert.name, content=str(alert.message))
         else:

@@ -1,18 +1,22 @@
 """The digest in HTML that a mail client can show."""
 
-from beetools.alert.alerts import TROUBLE, Alert
+from collections.abc import Iterator
+
+from beetools.alert.alerts import BELOW_TARGET, TROUBLE, UNDERCUT, Alert
 from beetools.alert.digest.entries import (
-    MOST_ENTRIES,
     DigestSection,
+    by_my_product,
     count_by_site,
+    gap_words,
+    my_title,
     price_words,
     remarks_on,
-    sections_of,
     subject_of,
     summary_of,
     title_of,
     url_of,
 )
+from beetools.core.records import Record
 from beetools.present.markup import Content, Html, link, tag
 from beetools.present.wording import shown_minute
 
@@ -20,15 +24,20 @@ from beetools.present.wording import shown_minute
 _FAINT = "color:#687076;font-size:13px"
 _COLOURS = {TROUBLE: "#b8402f", "price_rise": "#8f6200", "sold_out": "#8f6200", "gone": "#687076"}
 _GOOD_NEWS = "#2b7550"
+# What is good for a buyer is bad for a rival.
+_RIVALS_COLOURS = dict.fromkeys((UNDERCUT, BELOW_TARGET, "price_drop"), _COLOURS[TROUBLE])
+_RIVALS_COLOURS |= dict.fromkeys(("back_in_stock", "new"), _COLOURS["price_rise"])
+_CELL = "padding:8px 0;border-top:1px solid #e7e5df;vertical-align:top"
+_LINK = "color:#1f5f82;text-decoration:none"
 
 
-def as_html(alerts: list[Alert], now: float) -> str:
-    subject = subject_of(alerts)
+def as_html(sections: list[DigestSection], now: float) -> str:
+    subject = subject_of(sections)
     body = tag(
         "div",
         tag("h1", subject, style="margin:0;font-size:19px;line-height:1.3"),
         tag("p", shown_minute(now), style=f"margin:4px 0 0;{_FAINT}"),
-        map(_html_section, sections_of(alerts, MOST_ENTRIES)),
+        map(_html_section, sections),
         style="max-width:600px;margin:0 auto;padding:16px;color:#22272b;background:#fff;"
         "font:15px/1.4 -apple-system,'Segoe UI',Roboto,Arial,sans-serif;overflow-wrap:anywhere",
     )
@@ -40,8 +49,12 @@ def as_html(alerts: list[Alert], now: float) -> str:
 
 
 def _html_section(section: DigestSection) -> Content:
-    colour = _GOOD_NEWS if section.is_recovery else _COLOURS.get(section.kind, _GOOD_NEWS)
-    rows = (_html_row(one, colour) for one in section.entries)
+    colours = _RIVALS_COLOURS if section.entries[0].mine else _COLOURS
+    colour = _GOOD_NEWS if section.is_recovery else colours.get(section.kind, _GOOD_NEWS)
+    rows = (
+        _rival_rows(mine, group, colour) if mine else _html_row(group[0], colour)
+        for mine, group in by_my_product(section.entries)
+    )
     return [
         tag("h2", section.heading, style=f"margin:26px 0 6px;font-size:15px;color:{colour}"),
         tag("table", rows, role="presentation", style="width:100%;border-collapse:collapse"),
@@ -54,14 +67,13 @@ def _html_section(section: DigestSection) -> Content:
 def _html_row(alert: Alert, colour: str) -> Html:
     old, new, percentage = price_words(alert)
     remarks, url = remarks_on(alert), url_of(alert)
-    cell = "padding:8px 0;border-top:1px solid #e7e5df;vertical-align:top"
     what = tag(
         "td",
-        tag("div", link(title_of(alert), url, style="color:#1f5f82;text-decoration:none"))
+        tag("div", link(title_of(alert), url, style=_LINK))
         if not alert.message
         else [tag("b", alert.name), tag("div", remarks.pop(0))],
         (tag("div", remark, style=_FAINT) for remark in remarks),
-        style=cell,
+        style=_CELL,
     )
     move = [
         tag("span", "was ", old, style=_FAINT) if old else None,
@@ -72,8 +84,40 @@ def _html_row(alert: Alert, colour: str) -> Html:
         "td",
         tag("div", summary_of(alert), style=_FAINT) if alert.alert == "gone" else tag("b", new),
         tag("div", move, style="font-size:13px") if old else None,
-        # Apprise makes a mail's plain part from this page's text, without the links' addresses.
-        tag("div", url, style="display:none;mso-hide:all") if url else None,
-        style=f"{cell};padding-left:12px;text-align:right;white-space:nowrap",
+        _hidden_address(url),
+        style=f"{_CELL};padding-left:12px;text-align:right;white-space:nowrap",
     )
     return tag("tr", what, price)
+
+
+def _rival_rows(mine: Record, alerts: list[Alert], colour: str) -> Iterator[Html]:
+    """My product, and below it each shop's offer."""
+    name, price = my_title(mine)
+    right = "padding-left:12px;text-align:right;white-space:nowrap"
+    head = f"{_CELL};padding-bottom:2px"
+    yield tag("tr", tag("td", tag("b", name), style=head), tag("td", price, style=f"{head};{right}"))
+    for alert in alerts:
+        old, new, _ = price_words(alert)
+        remarks = " · ".join(filter(None, [old and f"was {old}", *remarks_on(alert)]))
+        cell = "padding:0 0 6px 14px;vertical-align:top"
+        yield tag(
+            "tr",
+            tag(
+                "td",
+                link(alert.site, url_of(alert), style=_LINK, title=title_of(alert)),
+                tag("div", remarks, style=_FAINT) if remarks else None,
+                style=cell,
+            ),
+            tag(
+                "td",
+                tag("b", new),
+                tag("div", gap_words(alert), style=f"font-size:13px;color:{colour}"),
+                _hidden_address(url_of(alert)),
+                style=f"{cell};{right}",
+            ),
+        )
+
+
+def _hidden_address(url: str | None) -> Html | None:
+    """Apprise makes a mail's plain part from this page's text, without the links' addresses."""
+    return tag("div", url, style="display:none;mso-hide:all") if url else None

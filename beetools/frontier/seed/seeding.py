@@ -39,7 +39,7 @@ def seed(
     """
     db.transact(lambda: undo_future(db, db.now()))
     if only:
-        db.transact(lambda: watchlist.take_in(Queue(db, latest_pass(db), db.now()), seeds()), alone=True)
+        db.transact(lambda: watchlist.take_in(Queue(db, latest_pass(db), db.now()), seeds), alone=True)
 
     def work(queue: Queue, is_new: bool) -> bool:
         _note_rules(queue, rules, sources)

@@ -1,6 +1,7 @@
 """A watchlist (`seed --only`): exactly the listed URLs, mined with no link followed."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from beetools.core import json_text
 from beetools.core.records import Record, read_interval
@@ -44,18 +45,17 @@ def _miners_for(seed: Record, rules: Rules) -> list[str]:
     return list(miners)
 
 
-def take_in(queue: Queue, seeds: Iterable[Record]) -> None:
+def take_in(queue: Queue, seeds: Callable[[], Iterable[Record]]) -> None:
     """Makes the known tasks agree with the list, whether or not any is due."""
     edition = int(queue.db.value("SELECT MAX(watched) FROM tasks WHERE watched <> 0") or 0)
     edition = max(edition, 0) + 1
-    for chunk in chunks(seeds):
+    for chunk in chunks(_merged(seeds)):
         _load(queue, chunk)
         for seed in chunk:
             task = queue.tasks.get(identity_of(seed)) or new_task(seed, queue.current_pass.number)
-            if task.watched != edition:  # of two rows with one URL, the first counts
-                _renew(queue, task, seed)
-                task.watched = edition
-                queue.touch(task)
+            _renew(queue, task, seed)
+            task.watched = edition
+            queue.touch(task)
         queue.save()
     left = f"SELECT id FROM tasks WHERE watched <> 0 AND watched > 0 AND watched < ? LIMIT {CHUNK}"
     while ids := queue.db.column(left, edition):
@@ -65,6 +65,25 @@ def take_in(queue: Queue, seeds: Iterable[Record]) -> None:
             task.watched, task.validators = UNLISTED, None
         queue.save()
     queue.postpone_all("watched <> ?", edition, "a watchlist was crawled in their place")
+
+
+def _merged(seeds: Callable[[], Iterable[Record]]) -> Iterator[Record]:
+    """One seed for the rows that have one URL. A column in which they differ becomes a list."""
+    left = Counter(map(identity_of, seeds()))
+    waiting: dict[object, list[Record]] = {}
+    for seed in seeds():
+        waiting.setdefault(identity := identity_of(seed), []).append(seed)
+        left[identity] -= 1
+        if not left[identity]:
+            rows = waiting.pop(identity)
+            cells: dict[str, list[object]] = {}
+            for name, cell in (each for row in rows for each in row.get("context", {}).items()):
+                values = cells.setdefault(name, [])
+                values += [cell] * (cell is not None and cell not in values)
+            context = {
+                name: values if values[1:] else next(iter(values), None) for name, values in cells.items()
+            }
+            yield rows[0] | {"context": context} if context else rows[0]
 
 
 def _renew(queue: Queue, task: Task, seed: Record) -> None:

@@ -7,6 +7,7 @@ from beetools.crawl.pages import MISSING, READ, UNCLEAR
 from beetools.db.database import Database
 from beetools.linkdb.judge import health
 from beetools.linkdb.rows import ABSENT, ANNOUNCED, UNANNOUNCED, Site, mined_in
+from beetools.present.health import REFUSED
 
 SMALLEST_OUTAGE = 5
 SMALLEST_MASS_REMOVAL = 10
@@ -78,16 +79,16 @@ def _no_seed(db: Database, site: Site, has_miner_alarms: bool) -> str | None:
     is_sound = f"({is_gone} OR (error IS NULL AND COALESCE(content, '') <> '{UNCLEAR}'))"
     seeds = "pages WHERE site = ? AND hop = 0"
     failed = db.rows(
-        f"SELECT url, message FROM {seeds} AND pass_number = ? AND NOT {is_sound} LIMIT 1",
+        f"SELECT url, message, status FROM {seeds} AND pass_number = ? AND NOT {is_sound} LIMIT 1",
         site.name,
         site.pass_number,
     )
     if not failed or db.exists(f"{seeds} AND {is_sound}", site.name):
         return None
-    url, message = failed[0]
+    url, message, status = failed[0]
     if message is None:
-        return None if has_miner_alarms else f"no seed could be read: {url} has lost its links or products"
-    return f"no seed could be fetched: {url}: {message}"
+        return None if has_miner_alarms else f"the start page {url} has lost its links or products"
+    return f"{REFUSED if status in (401, 403) else 'no start page could be fetched'}: {url}: {message}"
 
 
 def _outage(db: Database, site: Site) -> str | None:

@@ -7,14 +7,16 @@ from beetools.core.records import Record
 from beetools.db.database import Database
 
 
-def stats_of(db: Database) -> Record:
-    """The numbers of the latest pass that recorded a page."""
-    rows = db.rows(
+def stats_of(*databases: Database) -> Record:
+    """The numbers of each one's latest pass that recorded a page, added up."""
+    query = (
         "SELECT status, error, COUNT(*), SUM(pages.bytes), MIN(fetched_at), MAX(fetched_at) FROM pass_sites"
         " JOIN pages ON pages.site = pass_sites.site AND pass_number = number"
         " WHERE last_pass = (SELECT MAX(last_pass) FROM pass_sites WHERE visited_at IS NOT NULL)"
         " GROUP BY 1, 2"
     )
+    passes = [db.rows(query) for db in databases]
+    rows = [row for its in passes for row in its]
     statuses: Counter[str] = Counter()
     errors: Counter[str] = Counter()
     for status, error, count, *_ in rows:
@@ -23,7 +25,9 @@ def stats_of(db: Database) -> Record:
     return {
         "pages": sum(row[2] for row in rows),
         "bytes": int(sum(row[3] for row in rows)),
-        "seconds": round(max((row[5] for row in rows), default=0) - min((row[4] for row in rows), default=0)),
+        "seconds": round(
+            sum(max(row[5] for row in its) - min(row[4] for row in its) for its in passes if its)
+        ),
         "status_counts": dict(sorted(statuses.items())),
         "errors": dict(sorted(errors.items())),
     }

@@ -66,9 +66,8 @@ class ChangeTally:
         for change in history.changes:
             if crawl := self._by_pass.get((shop, change.pass_number)):
                 crawl.other_fields.update(change.other_fields.keys())
-                by_size = sorted(change.moves, key=lambda move: abs(move.share or 0))
-                for kind, move in {str(move.kind): move for move in by_size}.items():
-                    crawl.counts[kind] += 1
+                for move in change.moves:
+                    crawl.counts[kind := str(move.kind)] += 1
                     leading = crawl.leading.setdefault(kind, [])
                     moved = MovedProduct(shop, history, move, change.at, change.rules_changed)
                     bisect.insort(leading, moved, key=lambda one: one.rank)
@@ -107,7 +106,7 @@ def _figure(moved: MovedProduct, has_many_shops: bool, now: float) -> Html:
         tag(
             "div", tag("strong", shown_price(move.new or 0, move.currency)), " ", _pill(move), " ", _was(move)
         ),
-        tag("small", " · ".join(where)),
+        tag("small", " · ".join([*where, *["doubted"] * bool(moved.history.doubt)])),
     )
     if not known:
         return tag("figure", caption)

@@ -1,9 +1,11 @@
 """Plots as inline SVG. Each is a 100 by 100 box that stretches; its labels are HTML, and do not."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from beetools.present.markup import Content, Html, tag
+from beetools.present.wording import shown_day
 
 Point = tuple[float, float | None]  # a time, and the value from then on; None leaves a gap
 
@@ -53,7 +55,38 @@ def step_chart(
 ) -> Html:
     """`values` label the highest and the lowest. The script's `stepPath` draws the table's the same way."""
     known = [value for _, value in points if value is not None]
-    low, high, start = min(known), max(known), points[0][0]
+    return _plot(
+        tag("path.line", d=_steps(points, points[0][0], until, min(known), max(known))), title, values, times
+    )
+
+
+def lines_chart(lines: Mapping[str, Sequence[Point]], until: float, title: str) -> Html:
+    """A line for each name, and a dashed one for 100, which is in the middle."""
+    reach = math.ceil(max(abs(value - 100) for points in lines.values() for _, value in points if value) or 1)
+    start = min(points[0][0] for points in lines.values())
+    paths = [
+        tag(
+            f"path.line.{_series(place)}",
+            tag("title", name),
+            d=_steps(points, start, until, 100 - reach, 100 + reach),
+        )
+        for place, (name, points) in enumerate(lines.items())
+    ]
+    values = [str(100 + reach), "100", str(100 - reach)]
+    return _plot(
+        [tag("path.level", d="M0 50H100"), paths], title, values, [shown_day(start), shown_day(until)]
+    )
+
+
+def line_key(place: int) -> Html:
+    return tag("svg.key", tag(f"path.line.{_series(place)}", d="M0 5H22"), aria_hidden="true")
+
+
+def _series(place: int) -> str:
+    return f"series{place % 6}" + ".dashed" * (place >= 6)
+
+
+def _steps(points: Sequence[Point], start: float, until: float, low: float, high: float) -> str:
     # The latest value has lasted no time in a report made right after the pass, and must still show.
     xs = [94 * (at - start) / (max(until, points[-1][0]) - start or 1) for at, _ in points] + [100]
     path, is_drawing = "", False
@@ -62,7 +95,7 @@ def step_chart(
             y = 100 * (high - value) / (high - low) if high > low else 50
             path += f"{'L' if is_drawing else 'M'}{x:.1f} {y:.1f}H{next_x:.1f}"
         is_drawing = value is not None
-    return _plot(tag("path.line", d=path), title, values, times)
+    return path
 
 
 def _plot(shapes: Content, title: str, values: list[str], times: list[str]) -> Html:

@@ -1,6 +1,7 @@
 """The pages that could not be read in each shop's latest crawl, and the section that lists them."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from beetools.core.cli import shortened
 from beetools.core.records import REFUSALS
@@ -11,6 +12,7 @@ from beetools.present.markup import Html, link, tag
 
 _MOST_PAGES = 1000
 _PAGES_IN_VIEW = 15
+_MOST_APART = 3  # more pages of one shop that failed for one reason share a row
 _MEANINGS = {
     **dict.fromkeys((401, 403), "The shop refused us"),
     **dict.fromkeys((404, 410), "The page does not exist"),
@@ -56,15 +58,22 @@ class FailedPages:
         if not self.pages:
             return section("Failed pages", "", nothing("No page failed in the latest crawl."))
         pages = sorted(self.pages, key=lambda page: (not page.product_name, not page.has_products))
-        rows = [_row(page) for page in pages[:_MOST_PAGES]]
+        alike: dict[tuple[Shop, str], list[FailedPage]] = {}
+        for page in pages:
+            alike.setdefault((page.shop, page.reason), []).append(page)
+        room = max(_MOST_PAGES // len(alike), _MOST_APART)
+        rows = [
+            row
+            for same in islice(alike.values(), _MOST_PAGES)
+            for row in (map(_row, same) if len(same) <= _MOST_APART else [_folded_row(same, room)])
+        ]
         headers, rest = ["Page", "Shop", "Why"], rows[_PAGES_IN_VIEW:]
         more = (
             tag("details", tag("summary.faint", f"{len(rest):,} more"), table(headers, rest))
             if rest
             else None
         )
-        count = f"{len(rows):,} of {len(pages):,}" if len(pages) > len(rows) else f"{len(rows):,}"
-        remark = f"{count} in the latest crawl, those of products first"
+        remark = f"{len(pages):,} in the latest crawl, those of products first"
         return section("Failed pages", remark, table(headers, rows[:_PAGES_IN_VIEW]), more)
 
 
@@ -90,3 +99,12 @@ def _row(page: FailedPage) -> Html:
         tag("td.faint", page.shop.label),
         tag("td", page.reason),
     )
+
+
+def _folded_row(pages: list[FailedPage], room: int) -> Html:
+    items = [
+        tag("li", link(page.product_name or shortened(page.url, 120), page.url)) for page in pages[:room]
+    ]
+    more = tag("li", f"and {len(pages) - room:,} more") if pages[room:] else None
+    folded = tag("details", tag("summary", f"{len(pages):,} pages"), tag("ul", items, more))
+    return tag("tr", tag("td.what", folded), tag("td.faint", pages[0].shop.label), tag("td", pages[0].reason))

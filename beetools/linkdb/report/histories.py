@@ -1,5 +1,6 @@
 """Each product that a shop has or had, with its moves and the timeline of each variant."""
 
+import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,9 +11,10 @@ from beetools.core import json_text
 from beetools.core.records import Record
 from beetools.db.database import chunks
 from beetools.linkdb.report.shops import Shop
-from beetools.present.moves import Move, moves_in, new_variant_ids, without_echoes
+from beetools.present.moves import PRESENCE, Move, moves_in, new_variant_ids, without_echoes
 from beetools.present.views import SELECT_CHANGES, change_in, seconds
-from beetools.shop.fields import field_names
+from beetools.present.wording import listed, variant_label
+from beetools.shop.fields import field_names, name_of
 from beetools.shop.offers import Offer, currency_of, offers_of
 
 MOST_STEPS = 60  # the latest, so that the page does not grow with the years
@@ -43,7 +45,7 @@ class DatedMoves:
 
     pass_number: int
     at: int
-    moves: list[Move]
+    moves: list[Move]  # the biggest of each kind, with the names of all the variants that made one
     other_fields: Record  # the old and new value of those that are neither price nor stock
     rules_changed: bool
 
@@ -59,6 +61,7 @@ class ProductHistory:
     timelines: dict[str, Timeline] = field(default_factory=dict)  # by variant id; empty if it never changed
     changes: list[DatedMoves] = field(default_factory=list)
     is_gone: bool = False
+    doubt: str | None = None
 
 
 def histories(shop: Shop) -> Iterator[ProductHistory]:
@@ -67,14 +70,16 @@ def histories(shop: Shop) -> Iterator[ProductHistory]:
     changed = {
         key for (key,) in db.stream("SELECT key FROM changes WHERE site = ? AND first_harvest = 0", site)
     }
-    listed = db.stream("SELECT key, product, seen_at FROM products WHERE site = ? ORDER BY key", site)
-    for rows in chunks(listed):
+    products = db.stream(
+        "SELECT key, product, seen_at, doubt FROM products WHERE site = ? ORDER BY key", site
+    )
+    for rows in chunks(products):
         keys = [key for key, *_ in rows if key in changed]
         traced = {one.key: one for one in _traced(shop, keys)}
         changed.difference_update(keys)
-        for key, text, seen_at in rows:
+        for key, text, seen_at, doubt in rows:
             product = json_text.loads(text)
-            history = ProductHistory(key, product, offers_of(product), seconds(seen_at))
+            history = ProductHistory(key, product, offers_of(product), seconds(seen_at), doubt=doubt)
             if past := traced.get(key):
                 history.timelines, history.changes = past.timelines, past.changes
             # Today's price may be in no change, as when the miner's `watch` leaves prices out.
@@ -108,7 +113,19 @@ def _dated_moves(change: Record, offers: dict[str, Offer]) -> DatedMoves:
     names = field_names(tuple(change["product"]))
     told = (names.price, names.stock, "variants") if moves else ()
     other = {name: values for name, values in change["fields"].items() if name not in told}
-    return DatedMoves(change["pass"], change["at"], moves, other, bool(change["rules_changed"]))
+    leading = list(_leading(moves, name_of(change["product"]), len(offers) - 1))
+    return DatedMoves(change["pass"], change["at"], leading, other, bool(change["rules_changed"]))
+
+
+def _leading(moves: list[Move], name: str, variant_count: int) -> Iterator[Move]:
+    by_size = sorted(moves, key=lambda move: -abs(move.share or 0))
+    for kind in dict.fromkeys(move.kind for move in by_size):
+        same = [move for move in by_size if move.kind == kind]
+        names = [label for move in same if (label := variant_label(name, move.variant))]
+        is_all = len(names) == variant_count > 1 and same[0].aspect != PRESENCE
+        yield dataclasses.replace(
+            same[0], variant=f"all {variant_count} variants" if is_all else listed(names, 3) or None
+        )
 
 
 def _extend(history: ProductHistory, at: int) -> None:

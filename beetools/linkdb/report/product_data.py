@@ -13,7 +13,7 @@ from beetools.linkdb.report.histories import GONE, MOST_STEPS, STATES, ProductHi
 from beetools.linkdb.report.shops import Shop
 from beetools.present.health import INCOMPLETE, UNTRUSTED, patience
 from beetools.present.markup import Html, tag, web_url
-from beetools.present.wording import with_variant
+from beetools.present.wording import variant_label, with_variant
 from beetools.shop.fields import field_names, name_of
 from beetools.shop.offers import currency_of
 from beetools.tables.cells import as_text
@@ -68,22 +68,31 @@ class ProductRows:
         row: list[object] = [
             self._place,
             shown_key(history.key),
-            with_variant(name_of(product), offer.variant),
+            with_variant(name := name_of(product), offer.variant),
             web_url(product.get("url")),
             offer.price,
             currency_of(product),
             GONE if history.is_gone else STATES[offer.in_stock],
             seen_at if seen_at < self._fresh_since or history.key in self._failed_keys else 0,
+            history.doubt and shortened(history.doubt, _LONGEST_KEY),
             _short_fields(product, history.key, offer.price is not None),
             [
-                (one.variant, key, one.price, GONE if history.is_gone else STATES[one.in_stock])
+                (
+                    variant_label(name, one.variant) or one.variant,
+                    key,
+                    one.price,
+                    GONE if history.is_gone else STATES[one.in_stock],
+                )
                 for key, one in variants[:_MOST_VARIANTS]
             ],
         ]
         if history.changes:
             timelines = [(key, one) for key, one in history.timelines.items() if one.steps[1:]]
             row.append(
-                [(key, one.variant, list(map(tuple, one.steps))) for key, one in timelines[:_MOST_VARIANTS]]
+                [
+                    (key, variant_label(name, one.variant) or one.variant, list(map(tuple, one.steps)))
+                    for key, one in timelines[:_MOST_VARIANTS]
+                ]
             )
             row.append(list(self._moves(history)))
         return row
@@ -93,7 +102,7 @@ class ProductRows:
         last_edit = next((change for change in reversed(changes) if change.other_fields), None)
         for change in changes:
             when = change.at, change.pass_number == self._shop.latest_pass
-            for move in change.moves[:_MOST_VARIANTS]:
+            for move in change.moves:
                 yield *when, move.kind, move.variant, move.old, move.new, move.share
             if change is last_edit:
                 for name, values in list(change.other_fields.items())[:_MOST_CHANGED_FIELDS]:

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 
 from beetools.core.cli import shortened
 from beetools.db.database import Database
-from beetools.present.health import INCOMPLETE, OK, UNTRUSTED, UNVISITED, SiteHealth, health_of
+from beetools.present.health import OK, UNVISITED, WORST_FIRST, SiteHealth, health_of
 from beetools.present.views import JudgedPass, passes_by_site
-
-_WORST_FIRST = (UNTRUSTED, UNVISITED, INCOMPLETE, OK)
 
 
 @dataclass(eq=False)
@@ -47,7 +45,7 @@ def shops_in(databases: Sequence[Database], now: float) -> list[Shop]:
             shop.latest_pass = shop.passes[-1].number
     _tell_apart(shops)
     return sorted(
-        shops, key=lambda one: (_WORST_FIRST.index(one.health.condition if one.health else OK), one.label)
+        shops, key=lambda one: (WORST_FIRST.index(one.health.condition if one.health else OK), one.label)
     )
 
 

@@ -100,7 +100,7 @@ def compared(
                 yield pair
 
 
-class _Table:
+class _FeatureTable:
     """Collects the features of many pairs in little memory."""
 
     def __init__(self, rows: Iterable[Features] = ()) -> None:
@@ -129,7 +129,7 @@ class ShopPairs:
     def __init__(self, rarity: Rarity, sizes: tuple[int, int], settled: Sequence[Difference] = ()) -> None:
         self.pairs: list[Difference] = []
         self._rarity, self._sizes, self._settled = rarity, sizes, settled
-        self._table = _Table()
+        self._table = _FeatureTable()
         self._doubts: list[str | None] = []
         self._numbers: defaultdict[Hashable, int] = defaultdict(count().__next__)
         self._sides = array("i"), array("i")
@@ -180,7 +180,7 @@ class ShopPairs:
         return Lessons([*self._settled, *sure], wrong, self._rarity)
 
     def taught(self, lessons: Lessons) -> Columns:
-        return _Table(map(lessons.features, self.pairs)).columns()
+        return _FeatureTable(map(lessons.features, self.pairs)).columns()
 
     def contexts(self, log_odds: np.ndarray) -> Columns:
         """Weighs each pair's rivals, by belief propagation over one-to-one matchings (Williams and Lau,

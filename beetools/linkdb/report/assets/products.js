@@ -17,10 +17,10 @@ async function unpacked(block) {
 }
 
 // The columns are in the order of a row in product_data.py. The last two are missing where nothing has changed.
-function productsIn([shop, key, name, url, price, currency, state, staleSince, fields, variants, timelines, moves]) {
+function productsIn([shop, key, name, url, price, currency, state, staleSince, doubt, fields, variants, timelines, moves]) {
   return key.map((_, row) => ({
     shop: shop[row], key: key[row], name: name[row], url: url[row], price: price[row], currency: currency[row],
-    state: state[row], staleSince: staleSince[row], fields: fields[row], variants: variants[row],
+    state: state[row], staleSince: staleSince[row], doubt: doubt[row], fields: fields[row], variants: variants[row],
     timelines: timelines?.[row] ?? NONE,
     moves: moves?.[row]?.map(moveIn) ?? NONE,
     move: null, // the one that matters most under the present filters
@@ -89,9 +89,11 @@ function columnsFor(products) {
       title: "Price",
       style: "price",
       value: (one) => one.price,
+      unit: (one) => one.currency,
       show: (one) => [
         element(one.state === "gone" || one.staleSince ? "span" : "b", "", shownPrice(one.price, one.currency)),
         one.staleSince ? element("small", "stale", `as of ${shownDay(one.staleSince)}`) : null,
+        one.doubt && element("small", "stale", "doubted"),
       ],
     },
     { title: "Stock", style: "state", value: (one) => one.state, show: (one) => shownState(one.state) },
@@ -101,12 +103,13 @@ function columnsFor(products) {
   ].filter(Boolean);
 }
 
-// Numbers come before text, and products without a value come last in either direction.
+// Numbers come before text, and products without a value come last in either direction. Currencies stay apart.
 function sortedBy(products, column, direction) {
   const pairs = products.map((one) => [column.value(one), one]);
   const numbers = pairs.filter(([value]) => typeof value === "number");
   const texts = pairs.filter(([value]) => typeof value === "string");
-  numbers.sort((a, b) => direction * (a[0] - b[0]));
+  const byUnit = (a, b) => (column.unit && column.unit(a) !== column.unit(b) ? COLLATOR.compare(column.unit(a), column.unit(b)) : 0);
+  numbers.sort((a, b) => byUnit(a[1], b[1]) || direction * (a[0] - b[0]));
   texts.sort((a, b) => (a[0] === b[0] ? 0 : direction * COLLATOR.compare(a[0], b[0])));
   return numbers.concat(texts, pairs.filter(([value]) => value === null)).map(([, one]) => one);
 }
@@ -132,12 +135,27 @@ class ProductList {
   listen() {
     for (const id of CONTROLS) find(`#${id}`).oninput = ({ target }) => this.choose({ [id]: target.value });
     find("#search").addEventListener("input", () => find("#products").scrollIntoView());
+    find("#search").onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+      event.preventDefault();
+      find("#listing tbody a, #elsewhere:not([hidden]) button")?.focus();
+    };
+    find("#elsewhere button").onclick = () => this.start(new URLSearchParams({ search: find("#search").value }));
     find("#clear").onclick = () => this.start(new URLSearchParams());
     find("#previous").onclick = () => this.turnTo(this.page - 1);
     find("#next").onclick = () => this.turnTo(this.page + 1);
     find("#close").onclick = () => find("dialog").close();
-    find("dialog").onclose = () => this.note({ product: "" });
-    window.onhashchange = () => this.readAddress();
+    find("dialog").onclose = () => {
+      if (!this.choices.has("product") || find("dialog").open) return;
+      if (history.state?.isDialog) history.back();
+      else this.note({ product: "" });
+    };
+    window.onhashchange = () => {
+      this.choices.delete("product");
+      // Back from the dialog leaves the list, and the reader's place in it, as they were.
+      if (location.hash.slice(1) === String(this.choices)) find("dialog").close();
+      else this.readAddress();
+    };
     document.onclick = (event) => {
       const address = event.target.closest('a[href^="#"]')?.hash;
       if (!address || event.ctrlKey || event.metaKey) return;
@@ -149,7 +167,10 @@ class ProductList {
   // A link within the page leads to a product, to a choice of products, or to a section.
   follow(address) {
     const wanted = new URLSearchParams(address.slice(1));
-    if (wanted.has("product")) return this.open(wanted.get("product"));
+    if (wanted.has("product")) {
+      if (!find("dialog").open) history.pushState({ isDialog: true }, "");
+      return this.open(wanted.get("product"));
+    }
     if (address.includes("=")) this.start(wanted);
     const section = find(address.includes("=") ? "#products" : address);
     Object.assign(section, { tabIndex: -1 }).focus({ preventScroll: true });
@@ -160,6 +181,7 @@ class ProductList {
     this.start(new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : ""));
     if (CONTROLS.some((id) => this.choices.has(id))) find("#products").scrollIntoView();
     if (this.choices.has("product")) this.open(this.choices.get("product"));
+    else find("dialog").close();
   }
 
   start(choices) {
@@ -177,7 +199,7 @@ class ProductList {
       else this.choices.delete(name);
     }
     const address = String(this.choices);
-    if (address || location.hash.includes("=")) history.replaceState(null, "", `#${address}`);
+    if (address || location.hash.includes("=")) history.replaceState(history.state, "", `#${address}`);
   }
 
   open(id) {
@@ -190,14 +212,18 @@ class ProductList {
     this.note({ page: "", ...choices });
     const [search, shop, stock, change, when] = CONTROLS.map((id) => find(`#${id}`).value);
     const [isFound, isWanted] = [queryTest(search), moveTest(change, when)];
-    const found = this.products.filter((one) => {
+    const named = search ? this.products.filter(isFound) : this.products;
+    const found = named.filter((one) => {
       one.move = one.moves === NONE ? null : one.moves.filter(isWanted).sort((a, b) => rankOf(a) - rankOf(b))[0] ?? null;
-      if ((change && !one.move) || (shop && REPORT.shops[one.shop] !== shop)) return false;
-      if (stock && !(stock === "stale" ? one.staleSince : one.state === stock)) return false;
+      if (((change || when) && !one.move) || (shop && REPORT.shops[one.shop] !== shop)) return false;
+      if (stock && !(stock === "stale" ? one.staleSince : stock === "doubted" ? one.doubt : one.state === stock)) return false;
       // What is gone shows only when it is news or is looked for.
-      return (one.state !== "gone" || one.move || stock || search) && isFound(one);
+      return one.state !== "gone" || one.move || stock || search;
     });
-    this.found = this.sorted(found);
+    this.found = search && !this.choices.has("sort") ? byRelevance(this.sorted(found), search) : this.sorted(found);
+    const hidden = search ? named.length - found.length : 0;
+    find("#elsewhere").hidden = !hidden;
+    find("#elsewhere button").textContent = `Show ${hidden.toLocaleString("en")} more that the filters hide`;
     const isFiltered = Boolean(search || shop || stock || change || when);
     const gone = found.filter(({ state }) => state === "gone").length;
     const count = `${(found.length - (isFiltered ? 0 : gone)).toLocaleString("en")} ${isFiltered ? "found" : "in all"}`;

@@ -16,9 +16,9 @@ function plainWords(text) {
 // Made on the first search. An address is no part of it, as its words say little of the product.
 function wordsOf(product) {
   if (product.words) return product.words;
-  const { name, key, price, fields, variants } = product;
+  const { name, key, fields, variants } = product;
   const codes = variants.flatMap(([variant, id]) => [variant, id]);
-  const parts = [name, isUrl(key) ? "" : key, price?.toFixed(2), ...Object.values(fields), ...codes];
+  const parts = [name, isUrl(key) ? "" : key, ...Object.values(fields), ...codes];
   const text = parts.join(" ").toLowerCase();
   const spelledOut = /[äöü]/.test(text) ? text.replace(/[äöü]/g, "$&e") : "";
   return (product.words = ` ${plainWords(`${text} ${spelledOut}`)} `);
@@ -37,6 +37,20 @@ function queryTest(query) {
   if (isUrl(rest)) return ({ url }) => Boolean(url?.toLowerCase().startsWith(rest));
   const [phrase, state] = STOCK_PHRASES.find(([pattern]) => pattern.test(rest)) ?? [];
   if (phrase) rest = rest.replace(phrase, " ");
-  const tests = rest.split(/\s+/).filter(Boolean).map((word) => wordTest(plainWords(word) || word));
-  return (product) => (!state || product.state === state) && tests.every((test) => test(wordsOf(product)));
+  const tests = rest.split(/\s+/).filter(Boolean).map((word) => {
+    const [isInWords, amount] = [wordTest(plainWords(word) || word), Number(word.replace(",", "."))];
+    return (product) => isInWords(wordsOf(product)) || product.price === amount;
+  });
+  return (product) => (!state || product.state === state) && tests.every((test) => test(product));
+}
+
+// Those whose names have more of the query's words, whole, come first. Equals keep their order.
+function byRelevance(products, query) {
+  const words = plainWords(query).split(" ").map((word) => ` ${word} `);
+  const ranks = [];
+  for (const product of products) {
+    const name = ` ${plainWords(product.name)} `;
+    (ranks[words.filter((word) => !name.includes(word)).length] ??= []).push(product);
+  }
+  return ranks.flat();
 }
