@@ -37,14 +37,14 @@ def sold_rows(rows: Sequence[Sourced], reader: RowReader) -> Iterator[Sourced]:
         for name in filter(
             None, (cell(row, "handle"), row.product.get("sku"), cell(row, "id") and f"id:{cell(row, 'id')}")
         ):
-            heads.setdefault(name, row)
+            heads.setdefault(_plain(name), row)
         adopted |= dict.fromkeys(
             re.findall(r"sku=([^,|]+)", cell(row, "children")), row.product.get("sku", "")
         )
 
     def head_of(row: Sourced) -> Sourced | None:
         name = cell(row, "handle") or cell(row, "parent") or adopted.get(row.product.get("sku", ""), "")
-        return heads.get(name) or heads.get(f"id:{name}")
+        return heads.get(_plain(name)) or heads.get(_plain(f"id:{name}"))
 
     # A row of Shopify's without any of these only adds an image.
     rows = [
@@ -61,6 +61,11 @@ def sold_rows(rows: Sequence[Sourced], reader: RowReader) -> Iterator[Sourced]:
             yield _as_variant(row, head, options, sizes[head.place] > 1)
         elif row.place not in sizes:
             yield row
+
+
+def _plain(name: str) -> str:
+    """A reference to a row, without what a spreadsheet or a typist may have changed."""
+    return re.sub(r"[.,]0?$", "", folded(name))
 
 
 def _without_views(rows: Sequence[Sourced], views: Sequence[str]) -> list[Sourced]:

@@ -1,9 +1,11 @@
 """Reads one row of a catalogue, or one record, as a product with our names for its fields."""
 
+import contextlib
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from beetools.core.records import Record
@@ -20,6 +22,7 @@ _TEXTS = tuple(field for field in FIELDS if field not in (*_AMOUNTS, "vat"))
 _CENTS = re.compile(r"\d([.,])(?:\d\d?|\d{4,})(?![\d.,])")
 _AMBIGUOUS = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _DAY = re.compile(r"(\d{1,4})([-./])(\d\d?)\2(\d{1,4})")
+_NAMED_MONTHS = [f"{day} {year}" for day in ("%d %b", "%d %B", "%b %d", "%B %d") for year in ("%Y", "%y")]
 _ATTRIBUTE = re.compile(r'(\w+)=("[^"]*"|[^,]*)')
 
 Cells = Mapping[str, Any]
@@ -88,7 +91,7 @@ class RowReader:
         offer: Record = {"price": (price := self._amount(cells, column, place))}
         sale = self.taken.get("sale_price")
         lower = sale and self._amount(cells, sale, place)
-        if sale and lower and lower < (price or math.inf) and self._is_on_sale(cells):
+        if sale and lower and lower < (price or math.inf) and self._is_on_sale(cells, place):
             offer, column = {"price": lower, "regular_price": price}, sale
         typed = cells[column.header]
         shown = f"1 {typed.sign}" if isinstance(typed, NumberCell) else str(typed)
@@ -132,23 +135,26 @@ class RowReader:
         rate = round(rate * 100, 2) if rate < 1 else rate
         return rate if rate in (0, *TAX_RATES) or "%" in found[0] + self.taken["vat"].header else None
 
-    def _is_on_sale(self, cells: Cells) -> bool:
+    def _is_on_sale(self, cells: Cells, place: str) -> bool:
         start, end = (str(self.cell(cells, field) or "") for field in ("sale_start", "sale_end"))
         if re.match(r"\d{4}-[^/]*/", start):  # a feed has both in one cell
             return is_running(*start.split("/", 1))
-        return is_running(_iso_day(start), _iso_day(end))
+        days = {text: _iso_day(text) for text in (start, end) if text}
+        if unread := next((text for text, day in days.items() if day is None), None):
+            self._note("is not a date like 2026-03-24, so the sale's price is not taken", place, unread)
+        return not unread and is_running(days.get(start), days.get(end))
 
 
 def _iso_day(text: str) -> str | None:
     """With slashes the month comes first, as Magento writes it, unless it cannot."""
+    if found := re.fullmatch(r"(\d{5})([.,]\d+)?", text):  # a spreadsheet's count of days
+        return str(date(1899, 12, 30) + timedelta(int(found[1])))
+    for form in _NAMED_MONTHS:
+        with contextlib.suppress(ValueError):
+            return str(datetime.strptime(" ".join(re.split(r"[\s,.-]+", text)[:3]), form).date())
     if not (found := _DAY.search(text)):
         return None
-    first, second, third = map(int, found.group(1, 3, 4))
-    year, month, day = (
-        (first, second, third)
-        if first > 31
-        else (third, first, second)
-        if found[2] == "/" and first <= 12
-        else (third, second, first)
-    )
+    year, month, day = map(int, found.group(1, 3, 4))
+    if year <= 31:
+        year, month, day = (day, year, month) if found[2] == "/" and year <= 12 else (day, month, year)
     return f"{year if year > 99 else 2000 + year}-{month:02}-{day:02}"

@@ -115,3 +115,18 @@ def test_a_cell_s_format_names_its_currency(sh, number_format, currency):
     book.active["B2"].number_format = number_format
     book.save(sh.folder / "mine.xlsx")
     assert sh("bee-match mine.xlsx -", [{"name": "Tin mug"}]).record["mine"].get("currency") == currency
+
+
+@pytest.mark.parametrize(
+    ("end", "price"),
+    [
+        *((end, 16) for end in ("43831", "1 Jan 2020", "January 1, 2020", "31.01.2020", "soon")),
+        ("1-Jan-60", 3),
+    ],
+)
+def test_a_sale_s_end_is_read_as_a_spreadsheet_saves_it(sh, end, price):
+    sh.write(
+        "mine.csv",
+        f"ID;Name;Sale price;Regular price;Date sale price ends;Parent\n1.0;Mug;;;;\n2.0;;3;16;{end};id:1\n",
+    )
+    assert sh("bee-match mine.csv -", [{"name": "Mug"}]).record["my_price"] == price
