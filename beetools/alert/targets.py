@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from beetools.core.records import Record
 from beetools.parse.values.currencies import CODES, read_currency
-from beetools.parse.values.prices import read_decimal, read_price
+from beetools.parse.values.prices import read_cell_price, read_decimal
 from beetools.shop.columns import columns_of
 from beetools.shop.fields import name_of
 from beetools.shop.offers import currency_of, offer_of
@@ -52,7 +52,7 @@ def _target_in(cell: object, product: Record) -> float | None:
 
 def _amount(cell: str, price: float | None) -> float | None:
     """A formula makes "35.991" of 90% of 39.99, so three digits are decimals if that is nearer the price."""
-    amount = read_price(cell)
+    amount = read_cell_price(cell)
     if amount and price and re.search(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d.,])", cell) and amount > 30 * price:
         return amount / 1000
     return amount

@@ -10,8 +10,7 @@ from typing import Any
 
 from beetools.core.records import Record
 from beetools.parse.values.currencies import read_currency
-from beetools.parse.values.numbers import PLAIN_DECIMAL
-from beetools.parse.values.prices import read_decimal, read_price
+from beetools.parse.values.prices import read_cell_price, read_decimal
 from beetools.shop.columns import FIELDS, Columns, KnownColumn, columns_of
 from beetools.shop.fields import has_value
 from beetools.shop.offers import TAX_RATES, is_running
@@ -110,14 +109,10 @@ class RowReader:
         """What is wrong with it is noted if it has a `place`."""
         if not has_value(typed := cells[column.header]):
             return None
-        if (
-            not isinstance(typed, str)
-            or isinstance(typed, NumberCell)
-            or ("e" in typed.lower() and PLAIN_DECIMAL.fullmatch(typed))
-        ):
+        if not isinstance(typed, str) or isinstance(typed, NumberCell):
             amount = read_decimal(typed)
         else:
-            amount = read_price(typed, self._decimal)
+            amount = read_cell_price(typed, self._decimal)
             if place and amount and self._decimal is None and _AMBIGUOUS.fullmatch(typed):
                 self._note(
                     f"is read as {amount:g}; write it with two decimals if that is wrong", place, typed

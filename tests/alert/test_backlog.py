@@ -167,3 +167,7 @@ def test_the_prices_told_form_a_chain_that_ends_near_the_latest_price(nights, le
     assert told == list(pairwise(chain))
     assert all(abs(new / old - 1) >= least_share - 1e-9 for old, new in told)
     assert chain[-1] == 90 or abs(90 / chain[-1] - 1) < least_share
+
+
+def test_a_target_may_have_an_exponent_and_a_spreadsheet_s_error_is_none():
+    assert [target_of({"target": cell}) for cell in ("1.2355E+03", "#DIV/0!")] == [1235.5, None]

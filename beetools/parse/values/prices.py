@@ -59,6 +59,17 @@ def read_decimal(value: object) -> float | None:
         return None
 
 
+def read_cell_price(text: str, decimal: str | None = None) -> float | None:
+    """A spreadsheet's cell, which may also hold a number with an exponent, or an error such as #DIV/0!."""
+    if text.startswith("#"):
+        return None
+    return (
+        read_decimal(text)
+        if "e" in text.lower() and PLAIN_DECIMAL.fullmatch(text)
+        else read_price(text, decimal)
+    )
+
+
 def _finite(number: float) -> float | None:
     return number if math.isfinite(number) else None
 
