@@ -129,9 +129,7 @@ def _joined(first: UntoldMove | None, second: UntoldMove) -> UntoldMove:
 def take_due(
     backlog: Backlog, site: str, key: str, target: float | None, criteria: Criteria, now: float
 ) -> list[Alert]:
-    """Leaves in the backlog what is too small, too young or of unknown outcome, and a target that cannot be
-    bought.
-    """
+    """Leaves in the backlog what is too small, too young, of unknown outcome or cannot be bought."""
     presences = {one.move.variant_id: one for one in backlog.moves if one.move.aspect == PRESENCE}
     due, waiting = [], []
     for one in backlog.moves:

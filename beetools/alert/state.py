@@ -32,12 +32,10 @@ class Bookmark:
     backlogs: dict[str, Backlog] = field(default_factory=dict)  # by key
     targets: dict[str, float] = field(default_factory=dict)  # by key, those that a price was compared with
     # Only the bookmark `STANDING` has these.
-    standing: dict[str, float | None] = field(
-        default_factory=dict
-    )  # since when each waits, or None once told
-    rivals: dict[str, list[Record]] = field(
-        default_factory=dict
-    )  # by offer, my products that it last matched
+    # Since when each waits, or None once told.
+    standing: dict[str, float | None] = field(default_factory=dict)
+    # By offer, my products that it last matched.
+    rivals: dict[str, list[Record]] = field(default_factory=dict)
 
 
 Position = dict[str, Bookmark]  # by the id of the site's history
@@ -52,9 +50,8 @@ class State:
     position: Position = field(default_factory=dict)  # all destinations have been told this much
     own_positions: dict[str, Position] = field(default_factory=dict)  # of those that were told otherwise
     recent: list[Alert] = field(default_factory=list)  # for the Atom feed, the latest first
-    sent: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # the entries of each digest that was sent in part
+    # The entries of each digest that was sent in part.
+    sent: dict[str, list[str]] = field(default_factory=dict)
 
 
 class StateFile:

@@ -13,7 +13,7 @@ from beetools.core.errors import DONE, INCOMPLETE, UsageError
 from beetools.core.json_text import without_surrogates
 from beetools.core.jsonl import Output
 from beetools.parse.page_input import PageInput, add_page_arguments
-from beetools.parse.text import folded
+from beetools.parse.text import single_spaced
 from beetools.rules.bundled import bundled_makefile
 from beetools.rules.load import load_rules
 
@@ -123,7 +123,7 @@ def _field_and_value(word: str) -> tuple[str, str]:
         raise UsageError(f'"{word}" is neither FIELD=VALUE nor a file; put a value with spaces in quotes')
     if name.startswith("_"):
         raise UsageError(f'{name}: names that begin with "_" are kept for beetools; choose another')
-    if not folded(value):
+    if not single_spaced(value):
         raise UsageError(f"{name}: the value is empty; give it as the page shows it")
     return name, value
 

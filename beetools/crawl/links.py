@@ -126,9 +126,7 @@ def move_links(db: Database, alias: str, target: str) -> None:
 
 
 def tidy_links(db: Database, site: str, pass_number: int) -> None:
-    """Loses the links of the pages that the crawl has left behind, and deletes the lost ones that say
-    nothing.
-    """
+    """Loses the links of the pages that the crawl has left, and deletes the lost ones that say nothing."""
     for chunk in chunks(db.column("SELECT DISTINCT source FROM page_links WHERE site = ?", site)):
         tasks = tasks_of(db, chunk).values()
         kept = {task.request for task in tasks if task.is_live or task.pass_number >= pass_number}

@@ -117,9 +117,7 @@ def _itemised(found: Iterable[Any], reading: Reading) -> Iterable[Any]:
 
 
 def _struck_last(found: Iterable[Any]) -> Iterator[Any]:
-    """Passes over struck-out matches, unless there are no others: a field may be meant to read the former
-    price.
-    """
+    """Puts struck-out matches last. They stay, as a field may be meant to read the former price."""
     struck = []
     for match in found:
         if isinstance(match, _Element) and any(map(is_struck, (match, *islice(match.iterancestors(), 3)))):

@@ -7,7 +7,7 @@ from typing import Any
 
 from beetools.core import json_text
 from beetools.parse.page import Page
-from beetools.parse.text import folded
+from beetools.parse.text import single_spaced
 from beetools.parse.values.numbers import PLAIN_DECIMAL, in_major_units, read_number
 from beetools.rules.model import NUMBER_TYPES, Reading
 
@@ -26,7 +26,7 @@ def as_text(value: Any) -> str:
 def typed(value: Any, reading: Reading, page: Page, is_plain: bool) -> Any:
     """`is_plain` says that a number in a string was written for machines."""
     if reading.type == "bool":
-        return folded(value).lower() not in _NO if isinstance(value, str) else bool(value)
+        return single_spaced(value).lower() not in _NO if isinstance(value, str) else bool(value)
     if isinstance(value, dict | list):
         return None
     if reading.type in NUMBER_TYPES:
@@ -37,7 +37,7 @@ def typed(value: Any, reading: Reading, page: Page, is_plain: bool) -> Any:
         from beetools.parse.values.currencies import country_of, read_currency
 
         return read_currency(as_text(value), country_of(page.url))
-    return folded(as_text(value)) if reading.type == "text" else as_text(value)
+    return single_spaced(as_text(value)) if reading.type == "text" else as_text(value)
 
 
 def _number(value: Any, reading: Reading, is_plain: bool) -> float | None:

@@ -12,7 +12,7 @@ from lxml.etree import _Element
 from beetools.core import json_text
 from beetools.extract.value_types import as_text, typed
 from beetools.parse.page import Page
-from beetools.parse.text import folded, visible_text
+from beetools.parse.text import single_spaced, visible_text
 from beetools.rules.model import NUMBER_TYPES, Reading
 from beetools.shop.fields import has_value
 
@@ -47,7 +47,7 @@ def content_of(match: Any, reading: Reading, page: Page) -> Any:
         return _content_of_element(page.fragment(match).doc, reading, page)
     source = reading.source
     is_from_markup = (source.css or source.xpath or source.attr) and not (source.js or source.json)
-    return folded(match) if is_from_markup else match
+    return single_spaced(match) if is_from_markup else match
 
 
 def _content_of_element(element: _Element, reading: Reading, page: Page) -> str:
@@ -57,7 +57,7 @@ def _content_of_element(element: _Element, reading: Reading, page: Page) -> str:
         return address
     name = _VALUE_ATTRIBUTES.get(str(element.tag))
     if name and (value := element.get(name)) is not None:
-        return folded(value)
+        return single_spaced(value)
     if reading.type in NUMBER_TYPES and len(element):
         from beetools.parse.values.price_markup import price_text
 
@@ -110,7 +110,7 @@ def extracted(value: Any, match: Any, regex: re.Pattern[str]) -> tuple[str | Non
 
 
 def mapped(value: Any, reading: Reading, has_default: bool) -> Any:
-    table, text = reading.map or {}, folded(as_text(value))
+    table, text = reading.map or {}, single_spaced(as_text(value))
     if text in table:
         return table[text]
     wanted = _comparable(text)
@@ -125,4 +125,4 @@ def mapped(value: Any, reading: Reading, has_default: bool) -> Any:
 
 def _comparable(text: str) -> str:
     """An accent may be part of its letter or follow it."""
-    return unicodedata.normalize("NFC", folded(text)).casefold()
+    return unicodedata.normalize("NFC", single_spaced(text)).casefold()

@@ -21,7 +21,7 @@ _LONG_TEXT = 100_000
 _PIECE_OF_WORDS = re.compile(r"(?s).{1,65000}\S*")
 
 
-def folded(text: str) -> str:
+def single_spaced(text: str) -> str:
     """Each run of white space as one space, and none at the ends."""
     if not text.isascii():
         for character in _INVISIBLE:
@@ -35,7 +35,7 @@ def folded(text: str) -> str:
 def visible_text(element: _Element) -> str:
     """No scripts, styles or templates inside `element` count, and blocks separate words."""
     if len(element) == 0:
-        return folded(element.text or "")
+        return single_spaced(element.text or "")
     parts = [element.text or ""]
     todo: list[_Element | str] = [*list(element)[::-1]]  # no recursion: pages nest deeper than Python does
     while todo:
@@ -50,7 +50,7 @@ def visible_text(element: _Element) -> str:
             gap = " " if node.tag in _BLOCKS else ""
             parts += (gap, node.text or "")
             todo += (gap, *list(node)[::-1])
-    return folded("".join(parts))
+    return single_spaced("".join(parts))
 
 
 def _is_seen(node: _Element) -> bool:

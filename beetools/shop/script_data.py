@@ -66,13 +66,13 @@ def script_claims(document: ProductPage) -> list[Claim]:
 
 
 def named_objects(document: ProductPage) -> list[dict[str, Any]]:
-    """The objects in the page's scripts that have the product's name or slug, with folded keys."""
+    """The objects in the page's scripts that have the product's name or slug, with plain keys."""
 
     def find() -> list[dict[str, Any]]:
         names = [*document.names, slug_of(document.page.url)]
         wanted = {name.casefold() for name in names if len(name) >= 3}
         objects = filter(None, islice(_objects(document.tagged("script"), _needles(names)), _MOST_OBJECTS))
-        return [data for data in map(folded, objects) if _is_named(data, wanted)]
+        return [data for data in map(with_plain_keys, objects) if _is_named(data, wanted)]
 
     return document.page.remember(named_objects, find)
 
@@ -124,7 +124,7 @@ def _object_around(text: str, at: int, is_quoted: bool) -> dict[str, Any] | None
     return value if isinstance(value, dict) else None
 
 
-def folded(data: dict[str, Any]) -> dict[str, Any]:
+def with_plain_keys(data: dict[str, Any]) -> dict[str, Any]:
     return {key.lower().replace("_", ""): value for key, value in data.items()}
 
 
@@ -148,7 +148,7 @@ def _price(data: dict[str, Any], keys: tuple[str, ...], unit: int) -> float | No
 
 def _stock(data: dict[str, Any]) -> str | None:
     if isinstance(data.get("stock"), dict):
-        data = folded(data["stock"]) | data
+        data = with_plain_keys(data["stock"]) | data
     value = next((data[key] for key in _STOCK if isinstance(data.get(key), bool | str)), None)
     if isinstance(value, bool):
         return IN_STOCK if value else OUT_OF_STOCK
@@ -170,10 +170,12 @@ def variant_of(data: dict[str, Any], unit: int) -> OfferValues:
 
 
 def _claim(data: dict[str, Any], url: str, unit: int) -> Claim:
-    variants = [variant_of(folded(v), unit) for v in listed(data.get("variants")) if isinstance(v, dict)]
+    variants = [
+        variant_of(with_plain_keys(v), unit) for v in listed(data.get("variants")) if isinstance(v, dict)
+    ]
     own = variant_of(data, unit)
     own_id = _text(data, "productid", "itemid", "id")
-    price_data = folded(data["price"]) if isinstance(data.get("price"), dict) else {}
+    price_data = with_plain_keys(data["price"]) if isinstance(data.get("price"), dict) else {}
     values = {
         "name": _text(data, *_NAME),
         **{key: own[key] for key in ("price", "regular_price", "availability", "sku", "gtin")},

@@ -23,9 +23,8 @@ class SheetSurvey:
     last_column: int = 0
     cells: int = 0
     links: dict[tuple[int, int], LinkCell] = field(default_factory=dict)  # by row and column
-    ranges: list[tuple[tuple[int | None, ...], LinkCell]] = field(
-        default_factory=list
-    )  # links over many cells
+    # Links over many cells.
+    ranges: list[tuple[tuple[int | None, ...], LinkCell]] = field(default_factory=list)
 
     def link_at(self, row: int, column: int, has_text: bool) -> LinkCell | None:
         """A link over a range counts only for the cells that have a text."""

@@ -18,7 +18,7 @@ from beetools.db.database import Database
 from beetools.linkdb.query import catalogue
 from beetools.mine.drafts import declared_names, exploded, read_drafts
 from beetools.mine.keys import key_of
-from beetools.parse.text import folded
+from beetools.parse.text import single_spaced
 from beetools.rules.model import Fields, Miner
 from beetools.shop.urls.spelling import normalise
 
@@ -100,7 +100,8 @@ def _as_mined(products: list[Record], miner: Miner) -> list[Record]:
 def marks_of(rows: list[Record], fields: Fields) -> list[list[str]]:
     """For each row, the texts that no other row has."""
     texts = [
-        {folded(value)[:_LONGEST_MARK] for name in fields if isinstance(value := row.get(name), str)} - {""}
+        {single_spaced(value)[:_LONGEST_MARK] for name in fields if isinstance(value := row.get(name), str)}
+        - {""}
         for row in rows
     ]
     uses = Counter(text for each in texts for text in each)
@@ -143,7 +144,10 @@ def _is_kept(old: Any, new: Any) -> bool:
 def _texts_in(context: FieldContext) -> set[str]:
     locations = [each for each in locations_in(context) if each.text]
     links = (each.text for each in locations if each.kind is not LocationKind.TEXT and " " not in each.text)
-    return {*(folded(each.text) for each in locations), *filter(None, map(context.page.absolute, links))}
+    return {
+        *(single_spaced(each.text) for each in locations),
+        *filter(None, map(context.page.absolute, links)),
+    }
 
 
 def has_mark(text: str, mark: str) -> bool:

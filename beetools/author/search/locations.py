@@ -14,7 +14,7 @@ from lxml.etree import _Element
 from beetools.author.search.context import FieldContext
 from beetools.author.search.targets import loosely
 from beetools.extract.value_types import as_text
-from beetools.parse.text import folded, is_in_template, visible_text
+from beetools.parse.text import is_in_template, single_spaced, visible_text
 from beetools.parse.values.js_literal import assigned_value, lenient_json
 from beetools.rules.model import Source
 
@@ -97,7 +97,7 @@ def _texts(element: _Element) -> Iterator[Location]:
     if text:
         yield Location(LocationKind.TEXT, element, text, element)
     for after, piece in [(None, element.text), *((child, child.tail) for child in element)]:
-        if piece and (own := folded(piece)) and own != text:
+        if piece and (own := single_spaced(piece)) and own != text:
             yield Location(LocationKind.OWN_TEXT, own, own, element, after=after)
 
 
@@ -107,7 +107,7 @@ def _attributes(element: _Element) -> Iterator[Location]:
             continue
         if value.startswith(("{", "[")) and (document := lenient_json(value)):
             yield from _data(document, element, Source(attr=name))
-        elif text := folded(value):
+        elif text := single_spaced(value):
             yield Location(LocationKind.ATTRIBUTE, text, text, element, Source(attr=name))
 
 
@@ -121,7 +121,7 @@ def _in_script(script: _Element) -> Iterator[Location]:
         if data := assigned_value(code, name):
             yield from _data(data, None, Source(js=name))
     if code.strip():
-        yield Location(LocationKind.CODE, script, folded(code), script)
+        yield Location(LocationKind.CODE, script, single_spaced(code), script)
 
 
 def _data(document: Any, element: _Element | None, source: Source) -> Iterator[Location]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from beetools.parse.text import folded
+from beetools.parse.text import single_spaced
 from beetools.parse.values.currencies import CODES, has_amount, is_sign, sign_pattern
 from beetools.parse.values.numbers import read_number
 from beetools.parse.values.prices import read_price
@@ -43,7 +43,7 @@ def words_in(text: str) -> set[str]:
 
 def loosely(text: str) -> str:
     """Without what a style sheet or a keyboard changes: case, and the kind of quotes and dashes."""
-    return folded(
+    return single_spaced(
         text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
     ).lower()
 
@@ -54,7 +54,7 @@ def is_number(value: Any) -> bool:
 
 def is_same(one: Any, other: Any) -> bool:
     if isinstance(one, str) and isinstance(other, str):
-        return folded(one) == folded(other)
+        return single_spaced(one) == single_spaced(other)
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(is_same, one, other))
     return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
@@ -103,7 +103,7 @@ class Target:
 
 def typed_in(name: str, texts: list[str]) -> list[Target]:
     """What FIELD=VALUE may mean, the likeliest first. Several values of one field make a list."""
-    meanings = [_meanings(words_in(name), folded(text)) for text in texts]
+    meanings = [_meanings(words_in(name), single_spaced(text)) for text in texts]
     is_list = len(texts) > 1
     return [
         Target(

@@ -62,9 +62,7 @@ def _facts(make: SchemaBuilder, which: str) -> Iterator[tuple[str, str, Any]]:
 
 
 def _passes(make: SchemaBuilder) -> Renumbering:
-    """Gives the frontier's passes the numbers of the linkdb's rounds, which are the ones that users have
-    seen.
-    """
+    """Gives the frontier's passes the numbers of the linkdb's rounds, which users have seen."""
     rounds = [*make.rows("SELECT pass_number, number, opened_at FROM rounds ORDER BY number")]
     last_round = {of_pass: number for of_pass, number, _ in rounds}
     known = sorted(last_round)

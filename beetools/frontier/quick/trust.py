@@ -23,9 +23,7 @@ class Check(NamedTuple):
 
 
 class Trust:
-    """Keeps a debt for each listing that hid a change, and for each kind of index where all of its listings
-    did.
-    """
+    """Keeps a debt for each listing that hid a change, and for a kind of index whose listings all did."""
 
     def __init__(self, known: Knowledge) -> None:
         self._known, self._debts = known, known.debts

@@ -50,9 +50,7 @@ class Market:
         ]
 
     def judge_folder(self, scout: Record, is_translation: bool) -> None:
-        """Tells a folder's market by one page from it: /it/ may be the Italian shop, or the computer
-        department.
-        """
+        """Tells a folder's market by one of its pages: /it/ may be Italian, or sell computers."""
         signs = scout.get("signs") or {}
         in_folder = signs.get("folder")
         is_foreign = (in_folder not in self._known.seed_folders if in_folder else is_translation) or (

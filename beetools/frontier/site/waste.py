@@ -65,9 +65,7 @@ class WasteFinder:
         return not _PRODUCT_URL.search(self._url) or bool(_PRODUCT_URL.search(f"?{added}"))
 
     def inherited(self, link: Record) -> Waste | None:
-        """Finds a link that keeps the parameter of the fruitless view that it is on, and so is that view
-        again.
-        """
+        """Finds a link that keeps the parameter of its fruitless view, and so is that view again."""
         if class_of(self._sample) != VIEW:
             return None
         name = self._sample.rpartition(" ")[2]

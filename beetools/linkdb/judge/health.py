@@ -1,4 +1,4 @@
-"""Finds the fields that a site's miners have stopped filling. The manual states these thresholds."""
+"""Finds the fields that a site's miners have stopped filling."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -62,9 +62,7 @@ def is_checked(mined: Record) -> bool:
 
 
 def reopen_unconfirmed(db: Database, site: str) -> None:
-    """Has the products judged again that a tile has mended or may mend, as the tile changes apart from the
-    page.
-    """
+    """Has the products judged again that a tile has mended or may mend, as tiles change by themselves."""
     keys = f"SELECT key FROM catalogue WHERE site = ? AND witness IN ('{MENDED}', '{DOUBTED}')"
     db.execute(
         f"UPDATE sightings SET unjudged = ? WHERE site = ? AND key IN ({keys}) AND unjudged IS NULL"

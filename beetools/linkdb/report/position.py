@@ -51,9 +51,8 @@ class MyPosition:
                 self.by_site[one.site].append(one)
         self.products = sorted(products.values(), key=lambda one: (one.gap is None, one.gap or 0))
         self.ids: dict[tuple[str, str], str] = {}  # by site and key, the product's in the page's list
-        self._steps: dict[str, dict[int, float]] = defaultdict(
-            lambda: defaultdict(float)
-        )  # logarithms, by time
+        # Logarithms, by time.
+        self._steps: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
         self._starts: dict[str, int] = {}
 
     def add(self, shop: Shop, history: ProductHistory) -> None:

@@ -65,9 +65,7 @@ class Lessons:
         self._price_odds = self._odds_by_distance(steps, [each.price_step for each in wrong])
 
     def _odds_by_distance(self, right: list[float], wrong: list[float]) -> list[float]:
-        """How much likelier a match is than a near miss to have a price at each distance from the shop's
-        level.
-        """
+        """The odds of a match against a near miss, at each distance from the shop's level of prices."""
         shares = []
         for steps in (np.array(right), np.array(wrong)):
             distances = abs(steps[~np.isnan(steps)] - self._level)

@@ -24,9 +24,7 @@ class WordCounts:
 
 
 def _telling_words(profiles: Sequence[Profile]) -> Counter[str]:
-    """Counts the names that each word alone tells from another: without it they are the same, or the same but
-    one.
-    """
+    """Counts for each word the names that it alone tells from another."""
     names = [words for words in dict.fromkeys(tuple(sorted(each.words)) for each in profiles) if words[1:]]
     if not names:
         return Counter()

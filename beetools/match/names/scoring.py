@@ -183,9 +183,7 @@ class ShopPairs:
         return _FeatureTable(map(lessons.features, self.pairs)).columns()
 
     def contexts(self, log_odds: np.ndarray) -> Columns:
-        """Weighs each pair's rivals, by belief propagation over one-to-one matchings (Williams and Lau,
-        2014).
-        """
+        """Weighs each pair's rivals, by belief propagation over one-to-one matchings."""
         mine, theirs = (np.array(side, np.int64) for side in self._sides)
         _, firsts, places = np.unique(
             mine * len(self._numbers) + theirs, return_index=True, return_inverse=True

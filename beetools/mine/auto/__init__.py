@@ -26,9 +26,8 @@ class Extraction:
     reason: str = ""  # why the page was or was not taken for a product's page
     is_unread: bool = False  # the page is too large to tell
     is_one_variant: bool = False  # the page's URL selects one of the product's variants
-    other_prices: list[float] = field(
-        default_factory=list
-    )  # amounts on the page that could be the price instead
+    # Amounts on the page that could be the price instead.
+    other_prices: list[float] = field(default_factory=list)
 
     @property
     def is_stock_assumed(self) -> bool:

@@ -14,10 +14,6 @@ class Memo:
         self._is_xml = is_xml
         self._paths: list[XPath] = []
 
-    @property
-    def is_used(self) -> bool:
-        return bool(self._paths)
-
     def compiled(self, expression: str) -> XPath:
         return XPath(
             expression, is_xml=self._is_xml, functions={"place": self._place, "passes": self._passes}

@@ -34,8 +34,7 @@ class Platform:
     # For bee-seek: the URL of its list, by a page and its headers, and the rows in one object of that list.
     list_url: Callable[[Page, Record], str | None] = lambda page, headers: None
     list_rows: Callable[[Record, str], Iterable[ListRow]] = lambda data, url: ()
-    # For bee-fetch: where else an API may be, what is wrong with its reply, and the currency that it leaves
-    # out.
+    # For bee-fetch: where else an API may be, what is wrong with its reply, and its unstated currency.
     other_api_url: Callable[[str], str | None] = lambda url: None
     api_fault: Callable[[str, Mapping[str, str]], str | None] = lambda url, headers: None
     api_currency: Callable[[str, Mapping[str, str]], str | None] = lambda url, headers: None

@@ -12,7 +12,7 @@ from beetools.core.urls import origin_of
 from beetools.parse.values.js_literal import assigned_value
 from beetools.shop.claims import Claim, ProductPage, listed, plain
 from beetools.shop.platforms.platform import ListRow, Platform
-from beetools.shop.script_data import best_claim, folded, named_objects
+from beetools.shop.script_data import best_claim, named_objects, with_plain_keys
 from beetools.shop.urls.locales import locale_folder
 
 if TYPE_CHECKING:
@@ -38,7 +38,9 @@ def _claims(document: ProductPage) -> list[Claim]:
 
 def _has_own_keys(data: dict[str, Any]) -> bool:
     """Other shops have a handle too, and their whole numbers are not cents."""
-    variants = [folded(variant) for variant in listed(data.get("variants"))[:1] if isinstance(variant, dict)]
+    variants = [
+        with_plain_keys(variant) for variant in listed(data.get("variants"))[:1] if isinstance(variant, dict)
+    ]
     return any(_OWN_KEYS & each.keys() for each in (data, *variants)) and "variants" in data
 
 

@@ -11,7 +11,7 @@ from beetools.core.records import Record
 from beetools.parse.values.js_literal import lenient_json
 from beetools.shop.claims import Claim, OfferValues, ProductPage, claim_with_offers, listed
 from beetools.shop.platforms.platform import ListRow, Platform
-from beetools.shop.script_data import folded, variant_of
+from beetools.shop.script_data import variant_of, with_plain_keys
 
 if TYPE_CHECKING:
     from beetools.parse.page import Page
@@ -24,7 +24,11 @@ _OF_A_PRODUCT = ("name", "sku", "prices", "is_in_stock", "is_on_backorder", "is_
 def _claims(document: ProductPage) -> list[Claim]:
     forms = document.tagged("form")
     text = next(filter(None, (form.get("data-product_variations") for form in forms)), "")
-    rows = [folded(data) for data in listed(lenient_json(text) if text else None) if isinstance(data, dict)]
+    rows = [
+        with_plain_keys(data)
+        for data in listed(lenient_json(text) if text else None)
+        if isinstance(data, dict)
+    ]
     if not rows:
         return []
     return [claim_with_offers("WooCommerce's form", {}, [_offer(row) for row in rows], document.page.url)]

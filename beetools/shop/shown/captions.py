@@ -89,9 +89,8 @@ class Caption(NamedTuple):
 
     @property
     def _own_words(self) -> str:
-        is_other = self.is_after_apart and (
-            " " in self.after or is_badge(self.after)
-        )  # one word names the amount
+        # One word names the amount.
+        is_other = self.is_after_apart and (" " in self.after or is_badge(self.after))
         return self.before if is_other else f"{self.before} {_ASIDE.sub('', self.after)}".strip()
 
 

@@ -75,9 +75,8 @@ def classify(price: ShownPrice, outline: Outline) -> None:
     price.is_fee = bool(
         nearer & roles.SIDE_AMOUNT
         or caption.is_fee
-        or (
-            price.restriction and caption.leads_with("from") and not caption.leads_with("new")
-        )  # other sellers'
+        # Other sellers'.
+        or (price.restriction and caption.leads_with("from") and not caption.leads_with("new"))
         or (price.is_for_something_else and OTHER_PRODUCTS.search(caption.before))
         or _SUM.search(price.text)
         or _is_tickable(price.element)

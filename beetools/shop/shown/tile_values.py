@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from beetools.core.records import Record
-from beetools.parse.text import folded
+from beetools.parse.text import single_spaced
 from beetools.parse.values.currencies import amount_span, country_of, has_amount
 from beetools.parse.values.price_markup import is_struck
 from beetools.parse.values.prices import read_price
@@ -96,7 +96,7 @@ class TileReader:
 def _name(tile: Tile, outline: Outline) -> str | None:
     """The text that the URL or the picture bears out, else that of the likeliest link or heading."""
     labels = [
-        folded(label)
+        single_spaced(label)
         for link in tile.links
         for each in link.iter("a", "img")
         for key in ("title", "alt")
@@ -173,9 +173,8 @@ def _payable(amounts: list[ShownPrice]) -> list[ShownPrice]:
     """
     payable = [each for each in amounts if each.is_payable]
     if len(amounts) == 1 and not is_struck(amounts[0].element) and not amounts[0].caption.before:
-        payable = [
-            each for each in amounts if not each.is_side_amount
-        ]  # a class may only allow for a former price
+        # A class may only allow for a former price.
+        payable = [each for each in amounts if not each.is_side_amount]
     plain = [each for each in payable if each.has_sign and len(each.text) - _length_of_amount(each) < 25]
     return plain or [each for each in payable if not each.has_sign]
 

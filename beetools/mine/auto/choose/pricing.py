@@ -152,9 +152,8 @@ def _regular_price(
     ]:
         return max(p.value for p in beside if _is_beside(p, beside[0], 1)), "the struck-out price"
     for offer, claim in offers_at(price, claims):
-        is_one_of_many = (
-            on_page and len(set(claim.prices)) > 1
-        )  # the page then shows a range, or strikes it out
+        # The page then shows a range, or strikes it out.
+        is_one_of_many = on_page and len(set(claim.prices)) > 1
         if price < (offer.get("regular_price") or 0) < price * 20 and not is_one_of_many:
             return offer["regular_price"], claim.source
     return None

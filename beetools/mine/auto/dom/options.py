@@ -57,9 +57,7 @@ def form_options(outline: Outline, button: BuyButton | None, price: float | None
 
 
 def _with_surcharges(options: list[Option], price: float | None) -> list[Option]:
-    """Takes amounts without a plus for surcharges, where one choice has none and no other has the product's
-    price.
-    """
+    """Takes plain amounts for surcharges, if one choice has none and none has the product's price."""
     amounts = [option.price for option in options if option.price]
     if not (price and amounts) or len(amounts) == len(options) or price in amounts or min(amounts) > price:
         return options

@@ -30,9 +30,7 @@ class OfferReader(PropertyReader):
         return [self._values(offer) for offer in self.open_to_all(found)]
 
     def open_to_all(self, things: list[Thing]) -> list[Thing]:
-        """Leaves out those for members, for bulk, for used items or for another time, unless there are no
-        others.
-        """
+        """Leaves out those for members, bulk, used items or another time, unless there are no others."""
         return [thing for thing in things if not self._is_restricted(thing)] or things
 
     def currency(self, thing: Thing) -> str | None:
