@@ -20,7 +20,7 @@ $(BIN)/pip:
 # Not editable, as that would leave out the man pages. A stale build/lib would bring back deleted files.
 .venv/installed: $(SOURCES) | $(BIN)/pip
 	rm -rf build/lib
-	$(BIN)/pip install --quiet --disable-pip-version-check .
+	$(BIN)/pip install --quiet --disable-pip-version-check '.[xlsx]'
 	touch $@
 
 .venv/tools: setup.py | .venv/installed

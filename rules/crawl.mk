@@ -70,7 +70,7 @@ end = failed=$$(sort -u $(call quoted,$(FAILED)) 2> /dev/null); \
 	if [ -n "$$failed" ]; then echo "the crawl failed for:" $$failed >&2; exit 1; fi
 
 # The answers in the workbook count from the next run on.
-match = $(databases); if [ -e $(call in_out,prices.xlsx) ]; then set -- --pairs $(call in_out,prices.xlsx) $(MATCH_FLAGS) \
+match = $(databases); [ $$\# != 0 ] || set -- /dev/null; if [ -e $(call in_out,prices.xlsx) ]; then set -- --pairs $(call in_out,prices.xlsx) $(MATCH_FLAGS) \
 	$(call quoted,$(MINE)) "$$@"; else set -- $(MATCH_FLAGS) $(call quoted,$(MINE)) "$$@"; fi; bee-match
 mine = $(if $(MINE),--mine $(call in_out,matches/all.jsonl))
 

@@ -120,7 +120,7 @@ def _variants(product: Record) -> Iterator[Record]:
         is_shown = len(variants) == 1 or (variant.get("sku") and variant["sku"] == product.get("sku"))
         if not is_shown:
             record |= {key: None for key in ("gtin", *FORMER_PRICES) if key in record}
-        record |= {key: value for key, value in variant.items() if value is not None}
+        record |= {key: value for key, value in variant.items() if value is not None or key == "price"}
         option = _text(variant.get("name"))
         has_name = squashed(folded(name)) in squashed(folded(option))
         yield record | {"name": option if has_name else f"{name} {option}".strip(), "variant": option}

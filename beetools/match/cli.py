@@ -20,7 +20,7 @@ from beetools.match.catalogue import Catalogue
 from beetools.match.matching import Matcher, ProductMatch
 from beetools.match.names.scoring import LEAST_SCORE, SURE_SCORE
 from beetools.match.price_table import PriceTable
-from beetools.match.pricing import MINE, PricedMatch, Pricing, warn_of_obstacles
+from beetools.match.pricing import MINE, PricedMatch, Pricing, warn_of_hidden_tax, warn_of_obstacles
 from beetools.match.sources import CatalogueSource
 from beetools.match.verdicts import PairVerdict, read_verdicts
 from beetools.shop.columns import FIELDS, header_like
@@ -125,6 +125,7 @@ def _run(args: argparse.Namespace) -> int:
     matches = [each for each in priced if each.match.score >= args.min_score]
     _summarise(found, args.min_score, sites, len(mine.items))
     warn_of_obstacles(matches)
+    warn_of_hidden_tax(matches)
 
     if args.xlsx is not None:
         from beetools.match.workbook import write_comparison

@@ -31,6 +31,7 @@ def sold_rows(rows: Sequence[Sourced], reader: RowReader) -> Iterator[Sourced]:
         return str(reader.cell(row.cells or {}, field) or "")
 
     rows = _without_views(rows, [cell(row, "view") for row in rows])
+    above = _named_above(rows, [bool(cell(row, "option")) for row in rows])
     heads: dict[str, Sourced] = {}
     adopted: dict[str, str] = {}
     for row in rows:
@@ -44,7 +45,11 @@ def sold_rows(rows: Sequence[Sourced], reader: RowReader) -> Iterator[Sourced]:
 
     def head_of(row: Sourced) -> Sourced | None:
         name = cell(row, "handle") or cell(row, "parent") or adopted.get(row.product.get("sku", ""), "")
-        return heads.get(_plain(name)) or heads.get(_plain(f"id:{name}"))
+        return (
+            heads.get(_plain(name))
+            or heads.get(_plain(f"id:{name}"))
+            or (None if name else above.get(row.place))
+        )
 
     # A row of Shopify's without any of these only adds an image.
     rows = [
@@ -61,6 +66,17 @@ def sold_rows(rows: Sequence[Sourced], reader: RowReader) -> Iterator[Sourced]:
             yield _as_variant(row, head, options, sizes[head.place] > 1)
         elif row.place not in sizes:
             yield row
+
+
+def _named_above(rows: Sequence[Sourced], have_options: Sequence[bool]) -> dict[str, Sourced]:
+    """By place, the first row of a run in which only that has a name, and the others have options."""
+    heads, head = {}, None
+    for row, has_options in zip(rows, have_options, strict=True):
+        if row.product.get("name"):
+            head = row
+        elif head and has_options:
+            heads[row.place] = heads[head.place] = head
+    return heads
 
 
 def _plain(name: str) -> str:

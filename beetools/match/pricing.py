@@ -12,14 +12,14 @@ from beetools.match.matching import ProductMatch
 from beetools.match.names.attributes import pack_content
 from beetools.match.names.profile import USED, Profile
 from beetools.match.names.scoring import SURE_SCORE
-from beetools.shop.offers import Offer, Rates, compare
+from beetools.shop.offers import TAX_RATES, Offer, Rates, compare
 
 log = logging.getLogger(__name__)
 
 MINE = "mine"  # names my side in --vat
 _ROUNDING = 0.035  # 16 oz are sold as 450 g
 _ADVICE = {
-    "another tax": "one side is without tax; give --vat PERCENT",
+    "another tax": "one side is without tax; give --vat PERCENT, or --vat 0 if no tax is to be added",
     "another currency": "they are in {currency}; give --rate {currency}=X",
     "unknown currency": (
         "a currency is not named, and may differ; give --currency CUR, or the shop a column for it"
@@ -143,6 +143,22 @@ def warn_of_obstacles(matches: Sequence[PricedMatch]) -> None:
     )
     for (site, advice), count in counts.items():
         log.warning("%s: prices are not compared with mine (%d), as %s", site, count, advice)
+
+
+def warn_of_hidden_tax(matches: Sequence[PricedMatch]) -> None:
+    """Many an export is net and does not say so, which shows where a shop asks the same as I do."""
+    gaps = defaultdict(list)
+    for each in (each for each in matches if each.gap is not None):
+        gaps[each.match.theirs.site].append(round(100 * (each.gap or 0), 1))
+    for site, its in gaps.items():
+        ((usual, count),) = Counter(its).most_common(1)
+        if usual in TAX_RATES and count > max(len(its) / 2, 2):
+            log.warning(
+                "%s: most prices are exactly %g%% above mine; if mine are net, give --vat mine=%g",
+                site,
+                usual,
+                usual,
+            )
 
 
 def _rounded(number: float | None) -> float | None:

@@ -58,7 +58,7 @@ def _prices_sheet(
         return min(max([len(header) + 4, *(len(as_text(cell)) + 2 for cell in cells)]), _WIDEST_COLUMN)
 
     front = {
-        "name": width("name", (row.mine.title for row in first)),
+        "name": width("name", (row.mine.name or row.mine.title for row in first)),
         "my price": 12,
         "lowest": 11,
         "gap": 9,
@@ -86,7 +86,7 @@ def _prices_sheet(
     for row in table:
         lowest, cheapest, gap = row.summary
         cells: list[Cell] = [
-            (row.mine.title, "text", ""),
+            (row.mine.name or row.mine.title, "text", ""),
             (row.price, "undercut" if gap is not None and gap < 0 else "price", ""),
             (lowest, "price", ""),
             (gap, "gap", ""),

@@ -46,3 +46,14 @@ def doubt_of(product: Record, tile: Record) -> str:
 
 def _spelt(price: object) -> str:
     return f"{price:.2f}" if isinstance(price, float) else str(price)
+
+
+def without_guesses(product: Record, tiles: Sequence[Record]) -> Record:
+    """The product without its choices' prices, if its page gave all of them one and a tile shows a range."""
+    variants = variant_records(product)
+    is_guess = all(
+        each.get("price") == product.get("price") is not None and not each.get("sku") for each in variants
+    )
+    if variants[1:] and is_guess and any(tile.get("highest") is not None for tile in tiles):
+        return product | {"variants": [each | {"price": None} for each in variants]}
+    return product

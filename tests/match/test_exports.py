@@ -31,6 +31,7 @@ EXPORTS = {
         '1,variable,OIL,Olive oil,,,,\n2,variation,S,Olive oil,"9,00",12,OIL,500 ml\n'
         "3,variation,L,Olive oil,,16,OIL,1 l\n4,simple,M,Tin mug,,5,,\n"
     ),
+    "vendure": ("name,slug,optionValues,sku,price\nOlive oil,oil,500 ml,S,9\n,,1 l,L,16\nTin mug,mug,,M,5\n"),
     "magento": (
         "sku,store_view_code,name,price,special_price,special_price_to_date,map_price,configurable_variations\n"
         "S,,Olive oil 500 ml,12.000000,9.000000,12/31/68,,\nL,,Olive oil 1 l,16.000000,3.000000,10/25/16,,\n"

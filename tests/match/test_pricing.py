@@ -118,3 +118,32 @@ def test_my_sku_from_a_watchlist_is_my_answer(sh, cell):
     sh.write("mine.csv", "sku,name\nM-1,Hocker\n")
     found = sh("bee-match mine.csv -", [{"_key": "k", "sku": "OS-4", "name": "Oak stool"} | cell]).record
     assert found["by"] == "pairs"
+
+
+def test_a_variant_keeps_its_match_when_its_price_leaves_its_siblings(sh):
+    colours = {"Red, No": 45, "Green, No": 45, "Blue, No": 45, "Blue, Yes": 45}
+    rows = "".join(f'h,Hoodie,"{name}",{name[0]}{name[-1]},{price}\n' for name, price in colours.items())
+    sh.write("mine.csv", f"Handle,Title,Option1 Value,SKU,Price\n{rows}")
+    variants = [{"name": name, "price": price} for name, price in (colours | {"Green, No": 40}).items()]
+    found = sh("bee-match mine.csv -", [{"name": "Hoodie", "price": 40, "variants": variants}]).records
+    assert [(each["sure"], each["gap"]) for each in found] == [
+        (True, 0),
+        (True, -0.1111),
+        (True, 0),
+        (True, 0),
+    ]
+
+
+def test_a_variant_whose_price_is_unknown_does_not_take_its_product_s(sh):
+    sh.write("mine.csv", "name,price\nDrive 6 TB,160\n")
+    variants = [{"name": name, "price": None} for name in ("1 TB", "6 TB")]
+    assert (
+        sh("bee-match mine.csv -", [{"name": "Drive", "price": 45, "variants": variants}]).record["no_gap"]
+        == "no price"
+    )
+
+
+def test_an_export_that_is_net_without_saying_so_is_pointed_out(sh):
+    names = ("Tin mug", "Oak stool", "Wool blanket")
+    sh.write("mine.csv", "name,price\n" + "".join(f"{name},10\n" for name in names))
+    assert "--vat mine=20" in sh("bee-match mine.csv -", [{"name": name, "price": 12} for name in names]).err

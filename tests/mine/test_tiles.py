@@ -100,3 +100,14 @@ def test_two_addresses_are_one_product_if_they_share_its_id_or_name(one, other, 
     assert (
         may_be_one_product(f"https://shop.example{one}", f"https://shop.example{other}", "Tin mug") is is_one
     )
+
+
+def test_a_price_with_its_caption_is_not_taken_for_a_short_name():
+    tiles = "".join(
+        f"<li><a href=/p/{name}><img src=/1.jpg><div>{name}</div><div>From $1,558.80</div></a>"
+        for name in ("Laptop", "Tablet")
+    )
+    assert [(each["name"], each["price"]) for each in rows(f"<ul>{tiles}</ul>")] == [
+        ("Laptop", 1558.8),
+        ("Tablet", 1558.8),
+    ]

@@ -163,3 +163,24 @@ def test_rules_with_only_a_seed_say_what_they_lack(sh, server):
     server.pages["/"] = Answer("<h1>Shop</h1>")
     sh.write("shop.toml", f'seed = "{server.url}/"')
     assert 'extends = "auto"' in sh("bee-crawl --delay 0 shop.toml", status=None).err
+
+
+def test_choices_without_prices_of_their_own_have_none_where_the_tile_shows_a_range(sh, server, db_name):
+    def tile(n):
+        return (
+            f"<li><a href=/goods/mug-{n}><img src=/{n}.jpg>Tin mug {n}</a>"
+            f" <b>{'From ' * (n == 1)}€12.00</b></li>"
+        )
+
+    choices = "<select name=size><option>Small</option><option>Large</option></select>"
+    server.pages["/"] = document("Mugs", f"<ul>{''.join(map(tile, (1, 2, 3)))}</ul>")
+    for n in (1, 2, 3):
+        server.pages[f"/goods/mug-{n}"] = document(f"Tin mug {n}", f"<p class=price>€12.00</p>{choices}{BUY}")
+    for _ in range(2):
+        sh(f"{CRAWL} {server.url}/")
+        products = sh('bee-linkdb products "$DB"').records
+        assert [[each["price"] for each in one["variants"]] for one in products[:2]] == [
+            [None, None],
+            [12, 12],
+        ]
+    assert changes(sh) == []

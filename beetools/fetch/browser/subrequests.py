@@ -105,4 +105,5 @@ class Subrequests:
 @functools.lru_cache(maxsize=4096)
 def _tell_once(host: str) -> None:
     """Names a refused host, since a page that lacks a script may look whole and have no price."""
-    log.info("rendering without %s; if the pages need its scripts or data, add it to the rules' hosts", host)
+    advice = f'give rules that have hosts = ["{host}"], below extends = "auto" if you have none'
+    log.info("rendering without %s; if the pages need its scripts or data, %s", host, advice)

@@ -68,18 +68,17 @@ def _watched_days(db: Database) -> dict[str, list[_WatchedDay]]:
 
 
 def _offers(product: Record) -> Iterator[Record]:
-    """Each variant, or the product if it has none. A variant without a price has the product's."""
+    """Each variant, or the product if it has none. A variant with no field for a price has the product's."""
     fields = field_names(tuple(product))
     variants = variant_records(product)
     for values in variants or [product]:
         own = field_names(tuple(values))
-        price = read_decimal(values.get(own.price))
         yield {
             "site": product["_site"],
             "key": product["_key"],
             "name": product.get(fields.name),
             "variant": (variants and variant_name(values)) or values.get("variant"),
-            "price": read_decimal(product.get(fields.price)) if price is None else price,
+            "price": read_decimal(values.get(own.price, product.get(fields.price))),
             "currency": currency_of(product) or None,
             "availability": values.get(own.stock),
         }

@@ -13,6 +13,7 @@ SMALLEST_OUTAGE = 5
 SMALLEST_MASS_REMOVAL = 10
 
 _PAGES_IN_A_PROFILE = 2000
+_PAGES_OF_A_SHELL = 5  # it answers the guessed sitemaps too
 _HAD_PRODUCTS = "baseline <> '{}'"
 
 
@@ -142,7 +143,10 @@ def _no_products(db: Database, site: Site, sample: list[health.PageGroup]) -> st
     if not mined:
         return f"the miners found nothing, as no page reached one; try bee-seek --explain on {sample[0].url}"
     count = sum(pages.count for pages in mined)
-    return f"the miners found nothing on {count} pages; try bee-mine --explain on {mined[0].url}"
+    shell = "; a shop that is drawn by scripts needs --render, and their hosts in the rules" * (
+        count <= _PAGES_OF_A_SHELL
+    )
+    return f"the miners found nothing on {count} pages; try bee-mine --explain on {mined[0].url}{shell}"
 
 
 def _mass_removal(db: Database, site: Site, is_edited: bool) -> str | None:

@@ -22,7 +22,7 @@ from beetools.linkdb.rows import (
     UNLISTED,
     mined_in,
 )
-from beetools.shop.testimony import confirms, doubt_of, mended
+from beetools.shop.testimony import confirms, doubt_of, mended, without_guesses
 
 IS_TILE = f"kind = '{TILE}' AND tile IS NOT NULL AND lost_pass = 0"
 _NO_PAGE = "only its listing shows it, as no product could be read from its page"
@@ -89,9 +89,14 @@ def mend(db: Database, site: str, all_evidence: list[ProductEvidence]) -> None:
             observation.sighting,
             [each.values for each in witnesses.get(observation.sighting.key, ())],
         )
-        if not tiles or (row and row.witness == CONFIRMED):
+        if not tiles:
             continue
-        product = observation.product
+        product = without_guesses(read := observation.product, tiles)
+        if product is not read:
+            one.data = json_text.to_text(product)
+            one.snapshot = row.snapshot if row and row.data == one.data else 0
+        if row and row.witness == CONFIRMED:
+            continue
         if any(confirms(tile, product) for tile in tiles):
             continue
         if better := mended(product, json_text.loads(one.other_prices or "[]"), tiles):
@@ -137,4 +142,4 @@ def _testimony(
         return MENDED if before == MENDED else CONFIRMED, None
     if current := [each.values for each in witnesses if each.is_current]:
         return DOUBTED, doubt_of(product, current[0])
-    return None if product.get("price") is None else UNLISTED, None
+    return None if witnesses or product.get("price") is None else UNLISTED, None

@@ -45,6 +45,12 @@ def summary_of(db: Database, site: str, found: Confirmations, is_open: bool) -> 
             f"{unlisted} on no listing{' read so far' * is_open}"
             f" ({urls}{', ...' * (unlisted > _MOST_UNLISTED)})"
         )
+    if others := db.value(
+        f"SELECT COUNT(*) FROM catalogue WHERE site = ? AND witness IS NULL AND state <> '{GONE}'", site
+    ):
+        parts.append(
+            f"{others} more not checked (no price, one that your rules read, or a listing not read since)"
+        )
     return "; ".join(parts)
 
 

@@ -10,7 +10,8 @@ import logging
 import tomllib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from importlib.resources import files
 from itertools import count
 from typing import Any, NamedTuple
@@ -143,7 +144,7 @@ class ShopPairs:
         )
         self._is_explained.append(pair.shared_code > 0 or not any(side.words for side in pair.sides))
         for side, profile in enumerate((pair.mine, pair.theirs)):
-            self._sides[side].append(self._numbers[side, _identity(profile)])
+            self._sides[side].append(self._numbers[side, _identity(profile, self.pairs[-1].missed[side])])
 
     def columns(self) -> Columns:
         return self._table.columns()
@@ -223,11 +224,15 @@ class ShopPairs:
                 yield at
 
 
-def _identity(profile: Profile) -> Hashable:
-    """The same for twins, which are no rivals: an item listed twice, or variants that cost the same."""
-    if profile.item.parent is not None:
+def _identity(profile: Profile, missed: Collection[str]) -> Hashable:
+    """The same for twins, which are no rivals: an item listed twice, or variants that cost the same.
+
+    A variant is no twin in a pair that names it, which is one that has not `missed` its own words.
+    """
+    own_words = _words_of(profile.item.variant) if profile.item.parent is not None else ()
+    if profile.item.parent is not None and not (own_words and set(missed).isdisjoint(own_words)):
         return profile.item.parent, profile.item.price
-    if profile.item.other_names:
+    if profile.item.other_names or own_words:
         return profile.item
     return hash((frozenset(profile.words), profile.item.gtins))
 
@@ -235,3 +240,8 @@ def _identity(profile: Profile) -> Hashable:
 def _rivals(items: np.ndarray, claims: np.ndarray) -> np.ndarray:
     """For each pair, 1 and the claims of its item's other partners."""
     return np.asarray(1 + np.maximum(np.bincount(items, claims)[items] - claims, 0))
+
+
+@lru_cache(maxsize=4096)
+def _words_of(variant: str) -> tuple[str, ...]:
+    return Profile(Item(variant)).words

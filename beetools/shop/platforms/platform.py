@@ -30,6 +30,9 @@ class Platform:
     # For the automatic miner.
     claims: Callable[[ProductPage], list[Claim]] = lambda page: []
     price_classes: Mapping[str, str] = field(default_factory=dict)  # "former" or "current", whatever it says
+    misstates_net: Callable[[ProductPage], bool] = lambda page: (
+        False
+    )  # its markup says so where no tax is due
     other_pages: str = ""  # a regex for the signature of its pages that are no product's own
     # For bee-seek: the URL of its list, by a page and its headers, and the rows in one object of that list.
     list_url: Callable[[Page, Record], str | None] = lambda page, headers: None

@@ -34,6 +34,11 @@ def _claims(document: ProductPage) -> list[Claim]:
     return [claim_with_offers("WooCommerce's form", {}, [_offer(row) for row in rows], document.page.url)]
 
 
+def _is_its_page(document: ProductPage) -> bool:
+    body = document.page.quick_doc.find("body")
+    return body is not None and "woocommerce" in (body.get("class") or "").split()
+
+
 def _offer(row: dict[str, Any]) -> OfferValues:
     chosen = row.get("attributes")
     pairs = {key: value for key, value in chosen.items() if value} if isinstance(chosen, dict) else {}
@@ -69,6 +74,7 @@ def _other_api_url(url: str) -> str | None:
 PLATFORM = Platform(
     "WooCommerce",
     _claims,
+    misstates_net=_is_its_page,
     other_pages=r" \.(?:tax-product_\w+|post-type-archive-product) ",
     list_url=_list_url,
     list_rows=_list_rows,

@@ -118,6 +118,8 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 def own_roles(element: _Element) -> int:
     tag = element.tag
     roles = 0 if tag == "footer" and _ends_an_article(element) else _BY_TAG.get(tag, 0)
+    if isinstance(tag, str) and tag.endswith("-gallery"):  # a web component
+        roles |= GALLERY
     for name, value in element.items():
         if name == "class" or name == "id" or name.startswith(_FOR_TESTS):
             if name == "class" and value in _BY_PLATFORM:

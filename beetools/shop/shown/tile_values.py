@@ -15,6 +15,7 @@ from beetools.parse.values.price_markup import is_struck
 from beetools.parse.values.prices import read_price
 from beetools.shop.shown import roles
 from beetools.shop.shown.amounts import money_at
+from beetools.shop.shown.captions import says
 from beetools.shop.shown.outline import Outline
 from beetools.shop.shown.page_currency import currency_on
 from beetools.shop.shown.price_kinds import ShownPrice, classify, former_price_in, range_end, reconcile
@@ -138,12 +139,25 @@ def _longest_text(element: _Element, outline: Outline) -> str:
         for run in outline.runs_in(element)
         if not outline.near_roles(run.owner, 2) & (roles.PRICE | roles.BUY)
     ]
-    kept = [text for text in texts if len(re.findall(r"[^\W\d]", text)) > 3 or not has_amount(text)]
+    kept = [text for text in texts if not _is_only_a_price(text)]
     is_whole = (
         len(kept) == len(outline.runs_in(element))
         and next(element.iterdescendants("div", "p", "img"), None) is None
     )
     return " ".join(kept) if is_whole else max(kept, key=len, default="")
+
+
+def _is_only_a_price(text: str) -> bool:
+    """As "$12" and "From $12" are, and "Gift card $12" is not."""
+    if not (span := amount_span(text)):
+        return False
+    caption = text[: span[0]].strip().lower()
+    is_caption = (
+        len(caption.split()) <= 2
+        and not text[span[1] :].strip()
+        and any(says(kind, caption) for kind in ("from", "price", "former"))
+    )
+    return is_caption or len(re.findall(r"[^\W\d]", text)) <= 3
 
 
 def _amounts(outline: Outline, name: str | None) -> list[ShownPrice]:

@@ -245,3 +245,15 @@ def test_a_selector_passes_over_a_struck_out_price(sh):
         [{"url": "https://shop.example/", "body": "<del><b class=p>€15</b></del><b class=p>€12</b>"}],
     ).record
     assert (found["price"], found["old"]) == (12, 15)
+
+
+def test_woocommerce_s_markup_does_not_make_a_price_net():
+    terms = {"price": 12.9, "valueAddedTaxIncluded": False}
+    text = page(PRICE + BUY, ld(offer(12.9, priceSpecification=terms)))
+    assert read(text.replace("<body", "<body class='single-product woocommerce'"), "tax") is None
+
+
+def test_a_model_s_name_in_a_choice_is_no_amount_of_another_currency():
+    choices = "<select name=option><option>Body R5</option><option>Kit R7-2700</option></select>"
+    variants = read(page(PRICE + choices + BUY), "variants")
+    assert [(each["name"], each["price"]) for each in variants] == [("Body R5", 12.9), ("Kit R7-2700", 12.9)]

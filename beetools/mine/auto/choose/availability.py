@@ -51,4 +51,6 @@ def _is_of_one_choice(evidence: Evidence) -> bool:
     """Does the markup call one offer sold out, where the form has several choices that are not?"""
     if any(claim.offers[1:] or claim.get("availability") == IN_STOCK for claim in evidence.claims):
         return False
-    return sum(not each.is_sold_out for each in form_options(evidence.outline, evidence.button, None)) > 1
+    return (
+        sum(not each.is_sold_out for each in form_options(evidence.outline, evidence.button, None, None)) > 1
+    )

@@ -9,6 +9,7 @@ from beetools.mine.auto.evidence import Evidence
 from beetools.parse.values.currencies import read_currency
 from beetools.shop.claims import Claim, Found, OfferValues, claimed
 from beetools.shop.offers import is_taxed, same
+from beetools.shop.platforms import PLATFORMS
 from beetools.shop.shown.captions import says, tax_in
 from beetools.shop.shown.outline import Run
 from beetools.shop.shown.page_currency import currency_on, is_shared
@@ -52,7 +53,8 @@ def tax(price: float, evidence: Evidence) -> Found | None:
             if not outline.roles(owner) & (HIDDEN | POPUP) and (stated := tax_in(text[:80].lower())):
                 return stated, "the words after the price"
     for offer, claim in offers_at(price, evidence.claims):
-        if offer.get("tax"):
+        is_habit = offer.get("tax") == "excluded" and any(each.misstates_net(evidence) for each in PLATFORMS)
+        if offer.get("tax") and not is_habit:
             return offer["tax"], claim.source
     notes = {
         tax_in(text.lower())

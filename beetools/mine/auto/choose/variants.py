@@ -23,7 +23,7 @@ def find_variants(
         first, others = declaring[0], [each for claim in declaring[1:] for each in claim.get("variants")]
         variants = _in_terms_of(price, currency, _completed(first.get("variants"), others), first)
         return _in_step_with(stock, variants), first.source
-    options = form_options(evidence.outline, evidence.button, price)
+    options = form_options(evidence.outline, evidence.button, price, currency)
     if options and not any(option.price or option.surcharge for option in options) and _is_a_range(evidence):
         price = None  # the page does not say which choice has which price
     uses = Counter(option.name for option in options)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from beetools.mine.auto.dom.buy_button import BuyButton
 from beetools.mine.auto.phrases.buying import NO_CHOICE, NOT_AN_OPTION, SURCHARGE
 from beetools.parse.text import visible_text
-from beetools.parse.values.currencies import amount_span
+from beetools.parse.values.currencies import amount_span, read_currency
 from beetools.parse.values.prices import read_price
 from beetools.shop.claims import plain
 from beetools.shop.shown.captions import says
@@ -40,7 +40,9 @@ class Option(NamedTuple):
     is_sold_out: bool
 
 
-def form_options(outline: Outline, button: BuyButton | None, price: float | None) -> list[Option]:
+def form_options(
+    outline: Outline, button: BuyButton | None, price: float | None, currency: str | None
+) -> list[Option]:
     groups: dict[object, list[_Element]] = {}
     for field in islice(_fields(outline, button), _MOST_OPTIONS):
         groups.setdefault(field if field.tag == "select" else field.get("name"), []).append(field)
@@ -48,7 +50,7 @@ def form_options(outline: Outline, button: BuyButton | None, price: float | None
     labels.pop(None, None)
     distinct: dict[tuple[str, ...], list[Option]] = {}
     for fields in groups.values():
-        options = _with_surcharges(_group(fields, labels, outline), price)
+        options = _with_surcharges(_group(fields, labels, outline, currency), price)
         # Themes repeat a group for small screens, or as a menu behind the radio buttons.
         key = tuple(option.name for option in options)
         is_namesake = key in distinct and _are_two_groups(distinct[key], options)
@@ -95,7 +97,9 @@ def _may_order(form: _Element) -> bool:
     return not is_link and next(form.iter("textarea"), None) is None
 
 
-def _group(fields: list[_Element], labels: dict[str | None, _Element], outline: Outline) -> list[Option]:
+def _group(
+    fields: list[_Element], labels: dict[str | None, _Element], outline: Outline, currency: str | None
+) -> list[Option]:
     first = fields[0]
     if first.tag == "select":
         entries = list(first.iter("option"))[:_MOST_OPTIONS]
@@ -117,7 +121,7 @@ def _group(fields: list[_Element], labels: dict[str | None, _Element], outline: 
         return []
     is_any_enabled = any(not outline.own_roles(entry) & DISABLED for entry in entries)
     return [
-        _option(text, caption, is_any_enabled and bool(outline.own_roles(entry) & DISABLED))
+        _option(text, caption, currency, is_any_enabled and bool(outline.own_roles(entry) & DISABLED))
         for entry, text in zip(entries, texts, strict=True)
         if (plain(text) or text == "0" or text.lower() == "none") and len(text) <= 200
         if not NO_CHOICE.match(text.lower()) and text.strip(" :") != caption
@@ -163,10 +167,21 @@ def _radio_runs(radio: _Element, labels: dict[str | None, _Element], outline: Ou
     return [run.text for run in outline.runs_in(label)] or [fallback]
 
 
-def _option(text: str, group: str, is_disabled: bool) -> Option:
+def _money_span(text: str, currency: str | None) -> tuple[int, int] | None:
+    """Letters that name another currency than the product's belong to a model's name, as in "EOS R5"."""
+    if (
+        (span := amount_span(text))
+        and currency
+        and re.fullmatch(r"[A-Za-z]+ ?\d+", written := text[span[0] : span[1]])
+    ):
+        return span if read_currency(written) in (None, currency) else None
+    return span
+
+
+def _option(text: str, group: str, currency: str | None, is_disabled: bool) -> Option:
     name, price, surcharge = text, None, 0.0
     bare = _BARE_SURCHARGE.search(text)
-    if span := amount_span(text) or (bare and bare.span()):
+    if span := _money_span(text, currency) or (bare and bare.span()):
         before, written, after = text[: span[0]], text[span[0] : span[1]], text[span[1] :]
         value = abs(read_price(written.replace("+", "")) or 0)
         if _MINUS.search(before) or written.lstrip().startswith("-"):
