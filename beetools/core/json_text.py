@@ -12,6 +12,7 @@ from beetools.core.saved_text import decode_saved
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_DEEPEST = 1000
 _BEYOND_64_BITS = b"0" * 19
 
 
@@ -30,9 +31,25 @@ def loads(content: bytes | str) -> Any:
         pass
     try:
         value = json.loads(decode_saved(content), parse_constant=_finite, parse_float=_finite, strict=False)
+        _check_depth(value)
         return json.loads(without_surrogates(json.dumps(value, ensure_ascii=False)))
     except RecursionError:
         raise NestedTooDeeply("nested too deeply") from None
+
+
+def _check_depth(value: object) -> None:
+    """Raises RecursionError. Python 3.14 reads as deep as its stack allows, and nothing later could."""
+    level = [value]
+    for _ in range(_DEEPEST):
+        level = [
+            inner
+            for each in level
+            if isinstance(each, dict | list)
+            for inner in (each.values() if isinstance(each, dict) else each)
+        ]
+        if not level:
+            return
+    raise RecursionError
 
 
 def _may_have_huge_integer(content: bytes) -> bool:

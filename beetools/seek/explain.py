@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from beetools.core import json_text
 from beetools.core.records import Record, page_url
+from beetools.present.wording import counted
 from beetools.rules.model import SeekerRule
 from beetools.seek.matching import Refusal, RuleMatch
 from beetools.seek.seeking import SeekResult
@@ -26,7 +27,7 @@ def explanation(page: Record, outcome: SeekResult | None, *, every_link: bool) -
     if outcome is None:
         yield f"{page_url(page)}: not read, as {_why_unread(page)}"
         return
-    yield f"{page_url(page)}: hop {page.get('hop') or 0}, {_count(len(outcome.tasks), 'task')}"
+    yield f"{page_url(page)}: hop {page.get('hop') or 0}, {counted(len(outcome.tasks), 'task')}"
     if not (outcome.matches or outcome.problems):
         yield "  there are no seekers in the rules, so every link is followed"
         yield from _samples([task["url"] for task in outcome.tasks], every_link)
@@ -50,7 +51,7 @@ def _rule_lines(match: RuleMatch, every_link: bool) -> Iterator[str]:
     for (url, _), refusal in sorted(match.refusals.items(), key=lambda item: item[1] is not None):
         by_reason[_reason(match.matcher.rule, url, refusal)].append(url)
     for reason, urls in by_reason.items():
-        yield f"    {_count(len(urls), 'link')} {reason}"
+        yield f"    {counted(len(urls), 'link')} {reason}"
         yield from _samples(urls, every_link)
     for name, value in match.context.items():
         yield f"    context.{name} = {json_text.to_text(value)}"
@@ -81,7 +82,3 @@ def _samples(urls: list[str], every_link: bool) -> Iterator[str]:
     yield from (f"      {url}" for url in shown)
     if len(shown) < len(urls):
         yield f"      and {len(urls) - len(shown)} more, which -v shows"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

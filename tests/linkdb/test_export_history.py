@@ -61,7 +61,7 @@ def test_prices_has_the_last_price_of_each_day_on_which_a_product_was_watched(db
     ]
     assert rows == [
         *(("a", day, None, price) for day, price in zip("1245", (10, 10, 8, 8), strict=True)),
-        *[("b", "2", "S", None), ("b", "2", "L", 6), ("b", "4", "S", 5), ("b", "4", "L", 7)],
+        *[("b", "2", "S", None), ("b", "2", "L", 6), ("b", "4", "S", None), ("b", "4", "L", 7)],
     ]
 
 

@@ -39,7 +39,7 @@ class Body:
         import tempfile
 
         try:
-            self._file = self._file or tempfile.TemporaryFile()  # noqa: SIM115
+            self._file = self._file or tempfile.TemporaryFile(buffering=4096)  # noqa: SIM115
             self._file.writelines(self._chunks)
             self._file.flush()
         except OSError as error:
