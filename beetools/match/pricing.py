@@ -12,7 +12,7 @@ from beetools.match.matching import ProductMatch
 from beetools.match.names.attributes import pack_content
 from beetools.match.names.profile import USED, Profile
 from beetools.match.names.scoring import SURE_SCORE
-from beetools.shop.offers import TAX_RATES, Offer, Rates, compare
+from beetools.shop.offers import TAX_RATES, Offer, Rates, compare, with_tax
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +79,10 @@ class Pricing:
     def offer(self, item: Item, side: str) -> Offer:
         """With tax, if its rate is known."""
         offer = item.offer._replace(tax="excluded") if side in self._vats and not item.tax else item.offer
+        if side == MINE and not offer.currency:
+            offer = offer._replace(currency=self._my_currency or "")
         if offer.tax == "excluded" and offer.price and (rate := self._rate(item, side)) is not None:
-            return offer._replace(price=offer.price * (1 + rate / 100), tax="included")
+            return with_tax(offer, rate)
         return offer
 
     def _rate(self, item: Item, side: str) -> float | None:
@@ -103,8 +105,7 @@ class Pricing:
             and theirs.price
             and match.mine.tax == "excluded"
         ):
-            theirs = theirs._replace(price=theirs.price * (1 + match.mine.vat / 100), tax="included")
-        mine = mine._replace(currency=mine.currency or self._my_currency or "")
+            theirs = with_tax(theirs, match.mine.vat)
         my, their = Profile(match.mine), Profile(match.theirs)
         if (USED in my.words) != (USED in their.words) and mine.condition == theirs.condition:
             theirs = theirs._replace(condition="used" if mine.condition == "new" else "new")

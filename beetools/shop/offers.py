@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from beetools.core.records import Record
+from beetools.parse.values.currencies import NO_DECIMALS, THREE_DECIMALS
 from beetools.parse.values.prices import read_decimal
 from beetools.shop.fields import field_names, text_of
 from beetools.shop.stock import read_stock
@@ -106,6 +107,16 @@ def _price_and_stock(values: Record) -> Record:
 
 def same(one: float, other: float) -> bool:
     return abs(one - other) < 0.00501
+
+
+def with_tax(net: Offer, rate: float) -> Offer:
+    """The offer at the gross price that a shop would show, so that a rounding is no gap."""
+    if net.price is None:
+        return net
+    decimals = 0 if net.currency in NO_DECIMALS else 3 if net.currency in THREE_DECIMALS else 2
+    decimals += 2 * (net.price < 0.1)  # a screw's price
+    # The nudge rounds a half up, as tills do.
+    return net._replace(price=round(net.price * (1 + rate / 100) + 1e-9, decimals), tax="included")
 
 
 def is_taxed(net: float, gross: float) -> bool:
