@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from beetools.core.errors import UsageError
 from beetools.core.records import Record, jobs_of
 from beetools.core.saved_text import read_saved
+from beetools.present.wording import counted
 from beetools.rules.bundled import bundled_rules
 from beetools.rules.model import DEFAULT_FETCHER, Miner, Rules, SeekerRule
 
@@ -77,9 +78,8 @@ def contents(rules: Rules) -> Iterator[str]:
     more = f" and {len(urls) - 1} more" if len(urls) > 1 else ""
     yield f"seed: {urls[0]}{more}" if urls else "seed: none; give a URL to bee-crawl"
     for name, seeker in rules.seekers.items():
-        count = len(seeker.rules)
         plugin = f", plug-in {seeker.plugin.class_name}" if seeker.plugin else ""
-        yield f"seeker {name}: {count} rule{'s' * (count != 1)}{plugin}"
+        yield f"seeker {name}: {counted(len(seeker.rules), 'rule')}{plugin}"
     for name, miner in rules.miners.items():
         yield f"miner {name}: {', '.join(_parts(miner))}; key: {', '.join(miner.key)}"
     if not rules.miners:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from beetools.mine.drafts import Draft, declared_names, exploded
 from beetools.mine.keys import key_of, url_keys
 from beetools.parse.page import Page
 from beetools.rules.model import Miner
-from beetools.shop.fields import DEEPEST_VALUE, has_value
+from beetools.shop.fields import drop_unwritable, has_value
 
 
 class MinedEntry(TypedDict, total=False):
@@ -62,7 +61,7 @@ class MinerResult:
 
 
 def products_of(drafts: list[Draft], name: str, miner: Miner, origin: PageContext) -> MinerResult:
-    unwritable = [name for draft in drafts for name in _drop_unwritable(draft.values)]
+    unwritable = [name for draft in drafts for name in drop_unwritable(draft.values)]
     if miner.explode:
         drafts = list(exploded(drafts, miner))
     rows = [_completed(draft.values, miner, origin) for draft in drafts]
@@ -82,20 +81,6 @@ def products_of(drafts: list[Draft], name: str, miner: Miner, origin: PageContex
     result.clashing = [key for key, count in uses.items() if count > 1]
     result.has_hashed_keys = miner.key == ["url"] and any("/" not in key for key in uses)
     return result
-
-
-def _drop_unwritable(values: Record) -> list[str]:
-    """Sets to null each value that would stop a later stage, and gives the names of their fields."""
-    names = [name for name, value in values.items() if not _is_writable(value, DEEPEST_VALUE)]
-    values.update(dict.fromkeys(names))
-    return names
-
-
-def _is_writable(value: object, depth: int) -> bool:
-    if isinstance(value, dict | list):
-        members = value.values() if isinstance(value, dict) else value
-        return depth > 0 and all(_is_writable(member, depth - 1) for member in members)
-    return not isinstance(value, float) or math.isfinite(value)
 
 
 def _completed(values: Record, miner: Miner, origin: PageContext) -> Record:

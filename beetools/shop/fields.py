@@ -1,6 +1,7 @@
 """A product's fields: which there are, and which of them hold its name, price and stock."""
 
 import functools
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -76,3 +77,17 @@ def name_of(product: Record) -> str:
 def text_of(value: object) -> str:
     """A field's value as one short, printable line."""
     return "" if value is None else shortened(value if type(value) is str else as_text(value), _LONGEST_NAME)
+
+
+def drop_unwritable(values: Record) -> list[str]:
+    """Sets to null each value that would stop a later stage, and gives the names of their fields."""
+    names = [name for name, value in values.items() if not _is_writable(value, DEEPEST_VALUE)]
+    values.update(dict.fromkeys(names))
+    return names
+
+
+def _is_writable(value: object, depth: int) -> bool:
+    if isinstance(value, dict | list):
+        members = value.values() if isinstance(value, dict) else value
+        return depth > 0 and all(_is_writable(member, depth - 1) for member in members)
+    return not isinstance(value, float) or math.isfinite(value)

@@ -37,6 +37,25 @@ def test_small_steps_and_held_changes_are_remembered_from_run_to_run(clock, told
     assert heard == [[], [], [], [drop(0, 100, 88)]]
 
 
+def test_a_state_of_version_1_goes_on_with_nothing_lost_and_nothing_told_twice(clock, told):
+    def night(*prices):
+        targets = (None, None, None, 9)
+        clock.crawl(
+            "c.db", [page(n, price=one, currency="EUR", target=targets[n]) for n, one in enumerate(prices)]
+        )
+
+    # Version 1 has told of the target and the first drop, holds the second, and waits for more of the third.
+    for prices in ((100, 100, 100, 8), (50, 100, 100, 8), (50, 80, 94, 8)):
+        night(*prices)
+        clock.now += 60
+    shutil.copy(Path(__file__).with_name("states") / "1.json", "told")
+    heard = []
+    for _ in range(3):
+        night(50, 80, 88, 8)
+        heard.append(told(*STATE, "--drop", "10%", "--hold", "12h", "c.db"))
+    assert heard == [[drop(1, 100, 80)], [drop(2, 100, 88)], []]
+
+
 def test_a_target_that_is_met_from_the_start_is_told_once(clock, told, db_name):
     flags, heard = (*STATE, "--tell", "below_target", db_name), []
     for first, second in ((8, None), (7, 5), (7, 5)):

@@ -40,7 +40,7 @@ def test_a_fingerprint_of_another_form_is_passed_over():
 
 def test_the_comparisons_grow_with_the_pages_and_not_with_their_pairs(monkeypatch):
     compared = []
-    monkeypatch.setattr(duplicates, "_are_near", lambda *pair: compared.append(pair) or True)
+    monkeypatch.setattr(duplicates.Fingerprint, "is_near", lambda *pair: compared.append(pair) or True)
     assert len(groups_of((str(n), f"{n} 900 {n:x}") for n in range(1000))) == 1
     assert len(compared) < 100 * 1000
 

@@ -1,12 +1,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beetools.frontier.traps.memory import TextFingerprint
+from beetools.core.fingerprint import Fingerprint
+from beetools.frontier.traps.memory import is_near
 from tests.seek.seeking import anchors, annotated
 
 
 def text_of(body):
-    return TextFingerprint.read(annotated(body + anchors("/"))["fingerprint"])
+    return annotated(body + anchors("/"))["fingerprint"]
 
 
 def words(numbers):
@@ -20,6 +21,6 @@ def test_markup_scripts_and_white_space_do_not_count():
 
 @given(st.integers(200, 2000), st.integers(0, 199))
 def test_a_text_is_near_itself_with_a_word_changed_and_far_from_another(length, at):
-    text = text_of(words(range(length)))
-    assert text.is_near(text_of(words([*range(at), -1, *range(at + 1, length)])))
-    assert not text.is_near(text_of(words(range(100, length + 100))))
+    text = Fingerprint.read(text_of(words(range(length))))
+    assert is_near(text, text_of(words([*range(at), -1, *range(at + 1, length)])))
+    assert not is_near(text, text_of(words(range(100, length + 100))))

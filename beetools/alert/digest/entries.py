@@ -163,7 +163,7 @@ def remarks_on(alert: Alert) -> list[str]:
         alert.target is not None and f"target {shown_price(alert.target)}",
         alert.sold_out and "but sold out",
         alert.lowest_ever and "lowest price ever seen",
-        alert.rules_changed and "after an edit of the rules",
+        alert.rules_changed and "after new rules or an upgrade",
         alert.doubt and f"doubted: {shortened(alert.doubt, _LONGEST_REASON)}",
         not alert.mine and alert.site,
     ]

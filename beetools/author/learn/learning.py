@@ -31,6 +31,7 @@ from beetools.author.toml_text import (
 from beetools.core.errors import UsageError
 from beetools.extract.values import value_of
 from beetools.mine.drafts import findings_on
+from beetools.present.wording import counted
 from beetools.rules.model import Source
 
 log = logging.getLogger(__name__)
@@ -176,14 +177,14 @@ def _advise(choices: list[FieldChoice], each: Source | None) -> None:
 def _lines(choices: list[FieldChoice], each: Source | None, samples: list[Sample]) -> Iterator[str]:
     others_count = len(samples) - 1
     kind = "row" if each else "page"
-    checked = f", checked on {others_count} more {kind}{'s' * (others_count > 1)}" if others_count else ""
+    checked = f", checked on {counted(others_count, f'more {kind}')}" if others_count else ""
     yield comment(f"Learnt from {samples[0].url}{checked}.")
     yield f"[miner.{MINER}]"
     if each:
         yield f"each = {toml_value(each_value(each))}"
     key = choose_key(choices, samples)
     if key and len(samples) < _ENOUGH_FOR_A_KEY:
-        doubt = f"it was checked on only {len(samples)} {kind}{'s' * (len(samples) > 1)}"
+        doubt = f"it was checked on only {counted(len(samples), kind)}"
         advice = 'products that share it would be merged, so give more pages, or if in doubt set key = "url"'
         log.info("%s: taken as the key, but %s; %s", key, doubt, advice)
     yield f"key = {toml_value(literal(key or 'url'))}"

@@ -14,6 +14,7 @@ from beetools.author.suggest.url_patterns import listing_patterns, pager_pattern
 from beetools.author.toml_text import MINER, comment, literal, toml_value
 from beetools.core.errors import BeeError
 from beetools.core.records import Record
+from beetools.present.wording import counted
 
 log = logging.getLogger(__name__)
 
@@ -112,12 +113,10 @@ def _deny(group: Group, groups: list[Group], left: dict[str, LinkKind]) -> str:
 
 
 def _head(links: Links) -> Iterator[list[str]]:
-    yield [comment(f"Drafted from the links of {_counted(links.pages, 'page')}.")]
+    yield [comment(f"Drafted from the links of {counted(links.pages, 'page')}.")]
     if views := links.views():
         yield [
-            comment(
-                f"{_counted(sum(views.values()), 'link')} would only change the view, market or session."
-            ),
+            comment(f"{counted(sum(views.values()), 'link')} would only change the view, market or session."),
             f"strip_params = {toml_value([*map(literal, views)])}",
         ]
     keys = {**links.seed, "seekers": [SEEKER]}
@@ -143,7 +142,7 @@ def _rule(group: Group, deny: str) -> list[str]:
 
 def _samples(urls: list[str], what: str) -> list[str]:
     samples = [f"  {url.replace(UNKNOWN_ADDRESS, '/')}" for url in urls[:_SAMPLES]]
-    return [*map(comment, [f"{_counted(len(urls), 'link')}: {what}", *samples])]
+    return [*map(comment, [f"{counted(len(urls), 'link')}: {what}", *samples])]
 
 
 def _left_out(left: dict[str, LinkKind], links: Links) -> Iterator[list[str]]:
@@ -160,7 +159,3 @@ def _stand_in_miner() -> list[str]:
     """TOML lets [miner.item] and [miner.item.fields] come after a table that is inside them."""
     note = "A product is only its address until more fields follow, such as those of bee-rules learn."
     return [comment(note), f"[miner.{MINER}.fields.url]", 'from = "url"']
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

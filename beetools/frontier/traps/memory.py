@@ -1,11 +1,10 @@
 """What screening remembers of the pages before, and how their texts are compared."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Protocol
 
 from beetools.core import json_text
+from beetools.core.fingerprint import Fingerprint
 
 _MOST_CHANGED_SHINGLES = 48
 _MOST_CHANGED_SHARE = 0.25
@@ -19,33 +18,9 @@ class SignatureStore(Protocol):
     def put(self, digest: str, sketch: str, count: int) -> None: ...
 
 
-@dataclass
-class TextFingerprint:
-    """A page's `fingerprint`. Each shingle flips one bit of the sketch."""
-
-    hash: str
-    shingles: int
-    sketch: int
-
-    @classmethod
-    def read(cls, saved: object) -> TextFingerprint | None:
-        try:
-            content_hash, shingles, sketch = str(saved).split()
-            return cls(content_hash, int(shingles), int(sketch, 16))
-        except ValueError:
-            return None
-
-    def __str__(self) -> str:
-        return f"{self.hash} {self.shingles} {self.sketch:x}"
-
-    def is_near(self, other: TextFingerprint | None, leeway: int = 0) -> bool:
-        """`leeway` shingles may differ however short the texts are."""
-        if other is None:
-            return False
-        changed = (self.sketch ^ other.sketch).bit_count()
-        share = _MOST_CHANGED_SHARE * min(self.shingles, other.shingles)
-        allowed = max(leeway, min(_MOST_CHANGED_SHINGLES, share))
-        return self.hash == other.hash or 0 < allowed >= changed
+def is_near(text: Fingerprint, saved: str, leeway: int = 0) -> bool:
+    other = Fingerprint.read(saved)
+    return other is not None and text.is_near(other, _MOST_CHANGED_SHINGLES, _MOST_CHANGED_SHARE, leeway)
 
 
 @dataclass
@@ -78,9 +53,7 @@ class TrapMemory:
             self._seen.put(digest, *saved)
         return saved[1]
 
-    def count_near(
-        self, signature: object, text: TextFingerprint, family: PageFamily | None, leeway: int
-    ) -> int:
+    def count_near(self, signature: object, text: Fingerprint, family: PageFamily | None, leeway: int) -> int:
         """How many pages with this signature had nearly this text, since the family last had a new kind.
 
         One text is kept for each signature: the commonest, by majority vote.
@@ -93,12 +66,12 @@ class TrapMemory:
         kinds_then, _, saved_text = saved.partition("|")
         if kinds_then != kinds:
             count = 0
-        is_near = text.is_near(TextFingerprint.read(saved_text), leeway)
-        if is_near or count > 1:
-            self._seen.put(digest, f"{kinds}|{saved_text}", count + 1 if is_near else count - 1)
+        is_same = is_near(text, saved_text, leeway)
+        if is_same or count > 1:
+            self._seen.put(digest, f"{kinds}|{saved_text}", count + 1 if is_same else count - 1)
         else:
             self._seen.put(digest, f"{kinds}|{text}", 1)
-        return count + 1 if is_near else 1
+        return count + 1 if is_same else 1
 
     def has_news(self, family_name: str, items: list[object]) -> bool:
         """Only the first new item is noted, so a page with news costs few look-ups."""

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from beetools.core import json_text
+from beetools.core.fingerprint import Fingerprint
 from beetools.core.records import Record, jobs_of, page_url, payload_of
-from beetools.frontier.traps.memory import SignatureStore, TextFingerprint, TrapMemory
+from beetools.frontier.traps.memory import SignatureStore, TrapMemory, is_near
 from beetools.frontier.traps.plain_urls import PlainUrls
 from beetools.frontier.traps.relations import PagerLinks, descent, growth, relative_form
 
@@ -36,7 +37,7 @@ class Screening:
 
 def screen(page: Record, seen: SignatureStore) -> Screening:
     links = [link for link in page.get("links") or () if isinstance(link.get("url"), str)]
-    text = TextFingerprint.read(page.get("fingerprint"))
+    text = Fingerprint.read(page.get("fingerprint"))
     screening = _LookAlikes(page, links, text, seen).screen() if text and links else None
     return screening or _without_growing_links(page_url(page), links, TrapMemory(seen))
 
@@ -67,9 +68,7 @@ def _is_within_limit(url: str, memory: TrapMemory) -> bool:
 class _LookAlikes:
     """Compares one page with those before it."""
 
-    def __init__(
-        self, page: Record, links: list[Record], text: TextFingerprint, seen: SignatureStore
-    ) -> None:
+    def __init__(self, page: Record, links: list[Record], text: Fingerprint, seen: SignatureStore) -> None:
         self._page, self._links, self._text, self._memory = page, links, text, TrapMemory(seen)
         self._url = page_url(page)
         self._urls = PlainUrls(self._url, [link["url"] for link in links])
@@ -85,9 +84,7 @@ class _LookAlikes:
         signature = ["alias", plain(self._url), payload_of(self._page), links, self._products]
         first, count = self._memory.count(signature, f"{self._text}|{self._url}")
         first_text, _, first_url = first.partition("|")
-        if first_url != self._url and (
-            self._text.is_near(TextFingerprint.read(first_text)) or count > MOST_COPIES
-        ):
+        if first_url != self._url and (is_near(self._text, first_text) or count > MOST_COPIES):
             return self._cut(lambda _: True, f"it is {first_url} again, so its links are not followed")
         return None
 

@@ -1,29 +1,19 @@
 """`links --duplicates`: the groups of pages that have nearly the same text, on any hosts.
 
-A page's fingerprint holds a sketch in which each run of three words flips one bit, so similar pages differ in
-few bits and share long runs of equal ones. Sorting by the sketch, rotated to start at each byte in turn,
-makes them neighbours (Charikar, 2002). Only neighbours are compared.
+The sketches of similar pages share long runs of equal bits. Sorting by the sketch, rotated to start at each
+byte in turn, makes them neighbours (Charikar, 2002). Only neighbours are compared.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from beetools.core.fingerprint import SKETCH_BITS, Fingerprint
 from beetools.db.database import Database
 
-_SKETCH_BITS = 256
 _NEIGHBOURS = 3
 # Near-duplicates differ in at most one shingle of twenty. The bound keeps a shop's large menus from
 # making all of its pages alike.
 _SHARE_THAT_MAY_DIFFER, _MOST_THAT_MAY_DIFFER = 0.05, 20
-
-
-class _SketchedText(NamedTuple):
-    """One text's fingerprint, and the pages that have it."""
-
-    shingles: int
-    sketch: int
-    urls: list[str]
 
 
 def near_duplicates(db: Database) -> Iterator[list[str]]:
@@ -34,7 +24,11 @@ def near_duplicates(db: Database) -> Iterator[list[str]]:
 
 def groups_of(pages: Iterable[tuple[str, str]]) -> list[list[str]]:
     """Groups URLs by their fingerprints. A page belongs to a group if it is near any page of it."""
-    texts = _texts(pages)
+    urls_of: defaultdict[Fingerprint, list[str]] = defaultdict(list)
+    for url, saved in pages:
+        if (text := Fingerprint.read(saved)) and text.shingles:
+            urls_of[text].append(url)
+    texts = list(urls_of)
     leaders = list(range(len(texts)))
 
     def leader_of(index: int) -> int:
@@ -47,35 +41,19 @@ def groups_of(pages: Iterable[tuple[str, str]]) -> list[list[str]]:
         leaders[leader_of(one)] = leader_of(other)
     groups: defaultdict[int, list[str]] = defaultdict(list)
     for index, text in enumerate(texts):
-        groups[leader_of(index)] += text.urls
+        groups[leader_of(index)] += urls_of[text]
     return sorted(sorted(urls) for urls in groups.values() if len(urls) > 1)
 
 
-def _texts(pages: Iterable[tuple[str, str]]) -> list[_SketchedText]:
-    """Each text once. A page without text, or with a fingerprint that bee-seek did not make, is left out."""
-    by_hash: dict[str, _SketchedText] = {}
-    for url, fingerprint in pages:
-        try:
-            text_hash, shingles, sketch = fingerprint.split()
-            text = _SketchedText(int(shingles), int(sketch, 16), [])
-        except ValueError:
-            continue
-        if text.shingles:
-            by_hash.setdefault(text_hash, text).urls.append(url)
-    return list(by_hash.values())
-
-
-def _near_pairs(texts: list[_SketchedText]) -> Iterator[tuple[int, int]]:
-    sketches, mask = [text.sketch for text in texts], (1 << _SKETCH_BITS) - 1
-    for shift in range(0, _SKETCH_BITS, 8):
-        rotated = [(sketch << shift | sketch >> _SKETCH_BITS - shift) & mask for sketch in sketches]
+def _near_pairs(texts: list[Fingerprint]) -> Iterator[tuple[int, int]]:
+    sketches, mask = [text.sketch for text in texts], (1 << SKETCH_BITS) - 1
+    for shift in range(0, SKETCH_BITS, 8):
+        rotated = [(sketch << shift | sketch >> SKETCH_BITS - shift) & mask for sketch in sketches]
         order = sorted(range(len(texts)), key=rotated.__getitem__)
         for step in range(1, _NEIGHBOURS + 1):
             for one, other in zip(order, order[step:], strict=False):
-                distance = (sketches[one] ^ sketches[other]).bit_count()
-                if distance <= _MOST_THAT_MAY_DIFFER and _are_near(texts[one], texts[other], distance):
+                # The first test is only for speed.
+                if (sketches[one] ^ sketches[other]).bit_count() <= _MOST_THAT_MAY_DIFFER and texts[
+                    one
+                ].is_near(texts[other], _MOST_THAT_MAY_DIFFER, _SHARE_THAT_MAY_DIFFER):
                     yield one, other
-
-
-def _are_near(one: _SketchedText, other: _SketchedText, distance: int) -> bool:
-    return distance <= _SHARE_THAT_MAY_DIFFER * min(one.shingles, other.shingles)

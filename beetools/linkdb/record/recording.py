@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any
 
 from beetools.core.durations import read_timestamp
 from beetools.core.record_keys import keys_of
@@ -19,7 +18,7 @@ from beetools.linkdb.record.newcomers import list_newcomers
 from beetools.linkdb.record.page_update import PageUpdate, digest_of, new_page, row_name_of, site_after
 from beetools.linkdb.rows import SEEN, SIGHTINGS, Sighting, mined_in, storable_key
 from beetools.linkdb.snapshots import save_sightings
-from beetools.shop.fields import DEEPEST_VALUE
+from beetools.shop.fields import drop_unwritable
 
 _REPLACED = keys_of("linkdb") | {"body"}
 
@@ -45,22 +44,9 @@ def _is_unvisited(page: Record) -> bool:
 def _drop_deep_values(page: Record) -> None:
     """Drops the values that are nested so deeply that they would stop every later reader of the history."""
     for product in page.get("products") or ():
-        for name in [
-            name for name, value in product.items() if type(value) in (list, dict) and _is_too_deep(value)
-        ]:
-            product[name] = None
+        for name in drop_unwritable(product):
             problem = {"stage": "linkdb", "kind": "too_deep", "message": f'"{name}" is nested too deeply'}
             page["problems"] = [*(page.get("problems") or ()), problem]
-
-
-def _is_too_deep(value: object) -> bool:
-    level: list[Any] = [value]
-    for _ in range(DEEPEST_VALUE + 1):
-        level = [one for one in level if isinstance(one, list | dict)]
-        if not level:
-            return False
-        level = [item for one in level for item in (one.values() if isinstance(one, dict) else one)]
-    return True
 
 
 def _key_of(product: Record) -> str:

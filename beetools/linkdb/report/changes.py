@@ -184,5 +184,5 @@ def _row(moved: MovedProduct) -> Html:
         steps = moved.history.timelines.get(move.variant_id, Timeline(None)).steps
         priced = [step for step in steps if step.at <= moved.at and step.price is not None]
         price = [shown_price(step.price or 0, step.currency) for step in priced[-1:]]
-    remark = tag("small", "after an edit of the rules") if moved.rules_changed else None
+    remark = tag("small", "after new rules or an upgrade") if moved.rules_changed else None
     return tag("tr", tag("td.what", _link(moved), remark), tag("td", _pill(move)), tag("td.price", price))
