@@ -111,3 +111,10 @@ def test_a_price_with_its_caption_is_not_taken_for_a_short_name():
         ("Laptop", 1558.8),
         ("Tablet", 1558.8),
     ]
+
+
+def test_a_name_of_two_lines_beside_its_picture_is_whole():
+    tiles = "".join(
+        f"<li><a href=/p?id={n}><img src=/1.jpg><b>Tin<br>teapot</b></a><i>$12.90</i>" for n in range(2)
+    )
+    assert [each["name"] for each in rows(f"<ul>{tiles}</ul>")] == ["Tin teapot"] * 2

@@ -24,6 +24,20 @@ def test_pages_about_a_product_are_sampled_and_reported(store, watching, db_name
     assert "60 URLs are left alone" in caplog.text
 
 
+def test_a_page_about_a_product_earns_more_samples_only_by_leading_to_a_new_one(store, watching):
+    store.prices = dict.fromkeys(range(1, 201), 5.0)
+    store.product = lambda n: Store.product(store, n, anchors(f"/frage.php?artikel={n}"))
+
+    def form(path):
+        maker = anchors(f"/index.php?main_page=redirect&products_id={path.partition('=')[2]}")
+        return document("Form", maker) if "frage" in path else MISSING
+
+    store.otherwise = form
+    watch = watching()
+    assert sum("frage" in path for path in watch.visit_shop()) <= 10
+    assert watch.site["complete"]
+
+
 def with_views(store, shown):
     """Each page of the listing offers four orders and ten colours, in any mix."""
 

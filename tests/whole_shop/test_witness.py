@@ -184,3 +184,15 @@ def test_choices_without_prices_of_their_own_have_none_where_the_tile_shows_a_ra
             [12, 12],
         ]
     assert changes(sh) == []
+
+
+@pytest.mark.parametrize(("name", "told"), [("Tin m…", []), ("Zinc cup", [["name"]])])
+def test_another_listing_s_layout_is_no_change_of_a_product(sh, store, crawl, name, told):
+    store.extra["/"] = document("Welcome", anchors("/all", "/sale"))
+    store.extra["/sale"] = document("Sale", "")
+    crawl("listings")
+    store.extra["/all"] = document("Mugs", store.tiles([3, 4, 5, 6]))
+    moved = store.tiles([1, 2]).replace("<li>", "<li><img src=/mug.jpg>").replace("Tin mug 1", name)
+    store.extra["/sale"] = document("Sale", moved)
+    crawl("listings")
+    assert [[*each["fields"]] for each in sh('bee-linkdb changes "$DB"').records] == told

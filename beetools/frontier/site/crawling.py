@@ -114,11 +114,10 @@ class SiteCrawl:
         plain, wasteful = self._sorted(page, links, waste, bool(product))
         unmet = self._unmet(plain, "sample" if sample else "")
         unseen = [link for link in admission.unseen_among(unmet) if not waste.inherited(link)]
-        # The tiles on a page about a product are a sidebar's, and new to the indexes only by chance.
-        may_list = not product and class_of(sample) != SATELLITE
-        tiles = [link["url"] for link in plain if "entry" in link and may_list]
-        # A form that redirects to the login page has found nothing, whatever that page's sidebar shows.
-        if page_url(page) == task.url or class_of(sample) != SATELLITE:
+        # What a page about a product shows of others is a sidebar, and new only by chance.
+        # A satellite's links are followed as samples, so a real product among them still counts.
+        tiles = [link["url"] for link in plain if "entry" in link and not product]
+        if class_of(sample) != SATELLITE:
             is_find |= any(map(admission.is_product_like, unseen)) or self._entries.has_unlisted(tiles)
         has_tiles = any(entry.get("tiles") for entry in (page.get("mined") or {}).values())
         is_find |= has_tiles and bool(unrepeated_products(page))

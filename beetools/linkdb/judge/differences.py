@@ -42,6 +42,8 @@ def differences(
     }
     if old.home != new.home:
         fields.pop("breadcrumbs", None)  # they show the way by which the other page was reached
+        if main.mined.get("tiles"):
+            fields = {name: values for name, values in fields.items() if not _is_layout(name, values)}
     variants = variant_changes(*fields["variants"]) if "variants" in fields else []
     fields = without_choice(fields, before, after, variants)
     is_upgraded, reread = old.version != new.version, {}
@@ -58,6 +60,12 @@ def _is_noise(name: str, values: list[object], counters: Collection[str]) -> boo
     if noise.comparable(name, values[0]) == noise.comparable(name, values[1]):
         return True
     return bool(counters) and noise.moved_numbers(name, *values).issubset(counters)
+
+
+def _is_layout(name: str, values: list[object]) -> bool:
+    """Do two listings differ so by their layout? Each has its size of picture, and may cut names short."""
+    short, long = sorted((str(value).rstrip(". …") for value in values), key=len)
+    return name == "images" or (name == "name" and long.startswith(short))
 
 
 def is_currency_reread(before: Record, after: Record) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING
 
 from beetools.core.records import Record
@@ -133,18 +133,16 @@ def _name_holders(tile: Tile, outline: Outline) -> list[_Element]:
 
 
 def _longest_text(element: _Element, outline: Outline) -> str:
-    """All its text if it holds only a name, else the longest run that is no price."""
-    texts = [
-        run.text
-        for run in outline.runs_in(element)
-        if not outline.near_roles(run.owner, 2) & (roles.PRICE | roles.BUY)
+    """All its text if it holds only a name, else the longest text of one element that is no price."""
+    runs = outline.runs_in(element)
+    kept = [
+        run
+        for run in runs
+        if not (outline.near_roles(run.owner, 2) & (roles.PRICE | roles.BUY) or _is_only_a_price(run.text))
     ]
-    kept = [text for text in texts if not _is_only_a_price(text)]
-    is_whole = (
-        len(kept) == len(outline.runs_in(element))
-        and next(element.iterdescendants("div", "p", "img"), None) is None
-    )
-    return " ".join(kept) if is_whole else max(kept, key=len, default="")
+    is_whole = len(kept) == len(runs) and next(element.iterdescendants("div", "p", "img"), None) is None
+    parts = groupby(kept, lambda run: is_whole or run.owner)
+    return max((" ".join(run.text for run in part) for _, part in parts), key=len, default="")
 
 
 def _is_only_a_price(text: str) -> bool:
