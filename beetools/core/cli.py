@@ -150,7 +150,6 @@ def run(parser: Parser) -> NoReturn:
     args.rules = args.rules or os.environ.get("BEE_RULES") or None
     args.set = dict(args.set)
     _send_messages_to_stderr(parser.prog, args)
-    gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = _status_of(args)
     with contextlib.suppress(OSError, ValueError, AttributeError):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 from beetools.core.errors import UsageError
 from beetools.core.problems import Problems, noting_problems, replace_problems
 from beetools.core.records import Record, has_content, jobs_of
-from beetools.mine.drafts import Draft, plugin_drafts, read_drafts
+from beetools.mine.drafts import Draft, findings_on, plugin_drafts, read_drafts
 from beetools.mine.needs_browser import mark_if_needs_browser
 from beetools.mine.products import MinerResult, PageContext, products_of
 from beetools.parse.page import Page
@@ -61,7 +60,8 @@ class Mining:
                 raise UsageError(f"--miner: {unknown('miner', name, self.miners)}")
         self._chosen = list(chosen) or ([AUTOMATIC] if wants_products and not rules.miners else [])
         if AUTOMATIC in self._chosen and self.miners[AUTOMATIC].auto:
-            importlib.import_module("beetools.mine.auto")  # while the first page is still being fetched
+            # Loads the parser and compiles the patterns while the first page is still being fetched.
+            findings_on(Page("http://shop.example/mug", "<h1>Mug</h1><p>€9.90 each</p><button>Buy</button>"))
         self._explaining, self._debug = explaining, debug
         self._uncollected_bytes = 0
         self._hosts: dict[str, PluginHost] = {}
