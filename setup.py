@@ -79,7 +79,7 @@ setup(
         "protego>=0.5",
         "price-parser>=0.4",
         "webencodings>=0.5",
-        "turbohtml>=1.16,<2",
+        "turbohtml>=1.16.5,<2",
         "jmespath>=1",
         "orjson>=3.10",
         "brotli>=1.2",
