@@ -2,12 +2,11 @@
 
 import logging
 import re
-from functools import lru_cache
 
 from beetools.core.records import Record
 from beetools.parse.values.currencies import CODES, read_currency
 from beetools.parse.values.prices import read_cell_price, read_decimal
-from beetools.shop.columns import columns_of
+from beetools.shop.columns import watchlist_keys
 from beetools.shop.fields import name_of
 from beetools.shop.offers import currency_of, offer_of
 
@@ -16,7 +15,7 @@ log = logging.getLogger(__name__)
 
 def target_of(product: Record) -> float | None:
     """Of the targets of several rows, the lowest that the price has met, or else the next that it would."""
-    if (key := _target_key(tuple(product))) is None:
+    if (key := next(iter(watchlist_keys(tuple(product), "target")), None)) is None:
         return None
     cells = product[key] if isinstance(product[key], list) else [product[key]]
     targets = sorted(target for cell in cells if (target := _target_in(cell, product)) is not None)
@@ -24,16 +23,6 @@ def target_of(product: Record) -> float | None:
     return next(
         (target for target in targets if price is not None and price <= target), max(targets, default=None)
     )
-
-
-@lru_cache(maxsize=256)
-def _target_key(keys: tuple[str, ...]) -> str | None:
-    """A watchlist's column has "my_" before it where the miner has a field of its name."""
-    columns = columns_of(tuple(key.removeprefix("my_") for key in keys)).get("target", [])
-    names = (
-        name for column in columns if not column.is_weak for name in (f"my_{column.header}", column.header)
-    )
-    return next((name for name in names if name in keys), None)
 
 
 def _target_in(cell: object, product: Record) -> float | None:

@@ -19,7 +19,7 @@ from beetools.match.sources import CatalogueSource
 from beetools.parse.values.currencies import read_currency
 from beetools.parse.values.gtin import valid_gtin
 from beetools.parse.values.prices import read_decimal
-from beetools.shop.columns import columns_of
+from beetools.shop.columns import watchlist_keys
 from beetools.shop.fields import FORMER_PRICES, STANDARD_FIELDS
 from beetools.shop.offers import TAXES, condition_in
 from beetools.shop.stock import read_stock
@@ -196,7 +196,7 @@ def _gtins(text: str, place: str, source: CatalogueSource) -> Iterator[str]:
 def _my_skus(record: Record) -> Iterator[str]:
     """A harvested product has its watchlist's cells beside the shop's own SKU."""
     keys = tuple(key for key in record if key not in STANDARD_FIELDS) if "_key" in record else ()
-    for column in columns_of(tuple(key.removeprefix("my_") for key in keys)).get("sku", ()):
-        value = record.get(f"my_{column.header}", record.get(column.header))
-        if not column.is_weak and (f"my_{column.header}" in record or value != record.get("sku")):
+    for key in watchlist_keys(keys, "sku"):
+        value = record[key]
+        if key.startswith("my_") or value != record.get("sku"):
             yield from filter(None, map(_text, value if isinstance(value, list) else [value]))

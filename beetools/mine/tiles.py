@@ -25,7 +25,7 @@ def tile_rows(page: Page, has_selectors: bool) -> list[tuple[Record, _Element]]:
     root = page.doc if has_selectors else page.quick_doc
     anchors = _links_to_pages(root, page)
     pagers = pager_links(anchors, page.url) if page.base_url.startswith("http") else set()
-    tiles = Tiles(root, {anchor: url for anchor, url in anchors.items() if url not in pagers}).main_list()
+    tiles = Tiles(root, {anchor: url for anchor, url in anchors.items() if url not in pagers}).main_list
     reader, rows = TileReader(page), dict[str, tuple[Record, "_Element"]]()
     for tile in tiles:
         if tile.url not in rows and not is_listing_like(tile.url):  # a category may have a price "from"

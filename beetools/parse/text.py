@@ -53,6 +53,11 @@ def visible_text(element: _Element) -> str:
     return single_spaced("".join(parts))
 
 
+def own_text(element: _Element) -> str:
+    """The text that is in none of its children."""
+    return "".join([element.text or "", *(child.tail or "" for child in element)])
+
+
 def _is_seen(node: _Element) -> bool:
     tag = node.tag
     return isinstance(tag, str) and (tag not in _UNSEEN or node.get("shadowrootmode") is not None)

@@ -72,6 +72,17 @@ def columns_of(headers: tuple[str, ...], named: Named = ()) -> Columns:
     return found
 
 
+@lru_cache(maxsize=256)
+def watchlist_keys(keys: tuple[str, ...], field: str) -> list[str]:
+    """The keys of a harvested product that hold a watchlist's column for this field, the likeliest first.
+
+    Such a key has "my_" before it where the miner has a field of its name.
+    """
+    columns = columns_of(tuple(key.removeprefix("my_") for key in keys)).get(field, [])
+    headers = (column.header for column in columns if not column.is_weak)
+    return [f"my_{header}" if f"my_{header}" in keys else header for header in headers]
+
+
 def header_like(name: str, headers: Sequence[str]) -> str | None:
     alike = (header for header in headers if folded(header).split() == folded(name).split())
     return name if name in headers else next(alike, None)

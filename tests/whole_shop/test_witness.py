@@ -52,18 +52,11 @@ def test_a_listing_that_lags_makes_no_change_and_hides_none(sh, store, crawl):
     assert (catalogue(sh)["Tin mug 3"], changes(sh)) == ((9, None), [])
 
 
-def two_amounts(right):
-    return document(
-        "Tin mug 3",
-        f"<p class=price>€60.00</p>{BUY}<p>A fine mug.</p><p>It holds a pint.</p><p class=price>€{right}</p>",
-    )
-
-
 def test_a_tile_picks_among_the_amounts_of_a_page_and_is_waited_for(sh, store, crawl):
-    store.extra["/goods/mug-3"] = (
-        two_amounts("13.00")
-        .replace("60.00", "3.00")
-        .replace("<p class=price>€3.00", "<p class='price now'>€60.00")
+    store.extra["/goods/mug-3"] = document(
+        "Tin mug 3",
+        f"<p class='price now'>€60.00</p>{BUY}<p>A fine mug.</p><p>It holds a pint.</p>"
+        "<p class=price>€13.00</p>",
     )
     assert "1 of them taken from there" in crawl().err
     assert catalogue(sh)["Tin mug 3"] == (13, None)

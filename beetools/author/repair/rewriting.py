@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from beetools.author.repair.toml_editing import Path, add_in_toml, put_in_toml
+from beetools.author.repair.toml_editing import Path, add_in_toml, at_path, put_in_toml
 from beetools.author.toml_text import toml_value
 from beetools.core.errors import BeeError
 from beetools.core.saved_text import decode_saved, read_saved_bytes
@@ -36,17 +36,17 @@ class RulesFile:
 
     def value_at(self, path: Path) -> Any:
         """As it is written, here or in an extended file, with no variable filled in."""
-        return _at(self._merged, _as_written(self._merged, path))
+        return at_path(self._merged, _as_written(self._merged, path))
 
     def is_inherited(self, path: Path) -> bool:
         """Does any part of the value come from an extended file?"""
         with contextlib.suppress(KeyError):
-            return bool(_at(self._data, _as_written(self._merged, path)) != self.value_at(path))
+            return bool(at_path(self._data, _as_written(self._merged, path)) != self.value_at(path))
         return True
 
     def put(self, path: Path, value: Any) -> None:
         path, target = _as_written(self._data, path), copy.deepcopy(self._data)
-        _at(target, path[:-1])[path[-1]] = value
+        at_path(target, path[:-1])[path[-1]] = value
         is_json = self._text.lstrip().startswith("{")
         text = _put_in_json(self._text, path, value) if is_json else put_in_toml(self._text, path, value)
         if parse(text) != target:
@@ -86,7 +86,7 @@ def _as_written(data: Any, path: Path) -> Path:
     """A name in the file may hold a variable."""
     written: Path = ()
     for key in path:
-        table = _at(data, written)
+        table = at_path(data, written)
         if isinstance(key, str) and key not in table:
             key = next(name for name in table if re.fullmatch(_any_filling_of(name), str(key)))
         written += (key,)
@@ -95,12 +95,6 @@ def _as_written(data: Any, path: Path) -> Path:
 
 def _any_filling_of(name: str) -> str:
     return ".*".join(map(re.escape, re.split(r"\$?\$\{[^}]*\}", name)))
-
-
-def _at(data: Any, path: Path) -> Any:
-    for key in path:
-        data = data[key]
-    return data
 
 
 def _put_in_json(text: str, path: Path, value: Any) -> str:

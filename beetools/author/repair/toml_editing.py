@@ -58,6 +58,12 @@ class _Statement:
         return trivia.comment_ws + trivia.comment if trivia.comment else ""
 
 
+def at_path(data: Any, path: Path) -> Any:
+    for key in path:
+        data = data[key]
+    return data
+
+
 def put_in_toml(text: str, path: Path, value: Any) -> str:
     if not text.endswith("\n"):
         return put_in_toml(f"{text}\n", path, value).removesuffix("\n")
@@ -83,10 +89,7 @@ def add_in_toml(text: str, path: Path, value: Any) -> str:
         if (
             each.table is not None and parent[: len(each.path)] == each.path
         ):  # an inline table holds the parent
-            there: Any = tomllib.loads(text)
-            for key in parent:
-                there = there[key]
-            return put_in_toml(text, parent, there | {path[-1]: value})
+            return put_in_toml(text, parent, at_path(tomllib.loads(text), parent) | {path[-1]: value})
         if parent and each.path[: len(parent)] == parent and len(table) <= len(parent):
             name = ".".join(toml_key(str(key)) for key in path[len(table) :])
             lines.insert(at + 1, f"{name} = {toml_value(value)}\n")

@@ -91,7 +91,7 @@ def signs_on(page: Page, anchors: Anchors) -> Iterator[tuple[str, Sign]]:
     """What an HTML page shows of each of its links."""
     pagers = pager_links(anchors, page.url)
     tiles = Tiles(page.quick_doc, {anchor: url for anchor, url in anchors.items() if url not in pagers})
-    priced = {tile.url for each in tiles.lists() for tile in each}
+    priced = {tile.url for each in tiles.lists for tile in each}
     in_menus = {url for anchor, url in anchors.items() if _is_in_menu(anchor)} - priced
     yield from ((url, Sign.TURNS_A_PAGE) for url in pagers)
     yield from ((url, Sign.PRICED) for url in priced)

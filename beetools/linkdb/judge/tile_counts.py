@@ -6,7 +6,7 @@ from beetools.core import json_text
 from beetools.crawl.pages import LINKS_ONLY, PAGES, PRODUCT, READ, look_in
 from beetools.db.database import Database, chunks
 from beetools.linkdb.judge.moved_products import rename
-from beetools.linkdb.judge.witness import IS_TILE, is_priced
+from beetools.linkdb.judge.witness import IS_AUTO_MINED, IS_TILE, is_priced
 from beetools.linkdb.record.newcomers import list_newcomers
 from beetools.linkdb.rows import (
     ABSENT,
@@ -68,7 +68,7 @@ def _promised(db: Database, site: Site) -> dict[str, Sighting]:
     tiles = f"FROM page_links JOIN pages ON request = target WHERE page_links.site = ? AND {IS_TILE}"
     barren = db.rows(
         f"SELECT request, source, tile {tiles} AND role = '{LINKS_ONLY}' AND content = '{READ}'"
-        """ AND final_url IS NULL AND mined LIKE '%"auto":true%' AND pages.site = ? ORDER BY request, slot""",
+        f" AND final_url IS NULL AND {IS_AUTO_MINED} AND pages.site = ? ORDER BY request, slot",
         *(site.name, site.name),
     )
     if not barren:
@@ -104,7 +104,7 @@ def merge_twins(db: Database, site: Site, now: float) -> None:
     )
     is_read = (
         f"EXISTS (SELECT 1 FROM pages WHERE request = home AND content = '{READ}' AND role = '{PRODUCT}'"
-        """ AND mined LIKE '%"auto":true%' AND mined LIKE '%"rows":1,%')"""
+        f""" AND {IS_AUTO_MINED} AND mined LIKE '%"rows":1,%')"""
     )
     clauses = f"WHERE site = ? AND key LIKE 'http%' AND state <> '{GONE}' AND {is_read} AND"
     unlisted = defaultdict(list)

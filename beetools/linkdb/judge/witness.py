@@ -8,7 +8,7 @@ from beetools.core import json_text
 from beetools.core.records import Record
 from beetools.crawl.links import TILE
 from beetools.db.database import CHUNK, Database
-from beetools.linkdb.judge.evidence import ProductEvidence
+from beetools.linkdb.judge.evidence import Observation, ProductEvidence
 from beetools.linkdb.rows import (
     ABSENT,
     ANNOUNCED,
@@ -20,11 +20,13 @@ from beetools.linkdb.rows import (
     SEEN,
     UNANNOUNCED,
     UNLISTED,
+    CatalogueRow,
     mined_in,
 )
 from beetools.shop.testimony import confirms, doubt_of, mended, without_guesses
 
 IS_TILE = f"kind = '{TILE}' AND tile IS NOT NULL AND lost_pass = 0"
+IS_AUTO_MINED = """mined LIKE '%"auto":true%'"""
 _NO_PAGE = "only its listing shows it, as no product could be read from its page"
 
 
@@ -85,34 +87,32 @@ def mend(db: Database, site: str, all_evidence: list[ProductEvidence]) -> None:
     ]
     witnesses = witnesses_of(db, site, {each.sighting.key for each, _ in cases}) if cases else {}
     for observation, row in cases:
-        one, tiles = (
-            observation.sighting,
-            [each.values for each in witnesses.get(observation.sighting.key, ())],
-        )
-        if not tiles:
-            continue
-        product = without_guesses(read := observation.product, tiles)
-        if product is not read:
-            one.data = json_text.to_text(product)
-            one.snapshot = row.snapshot if row and row.data == one.data else 0
-        if row and row.witness == CONFIRMED:
-            continue
-        if any(confirms(tile, product) for tile in tiles):
-            continue
-        if better := mended(product, json_text.loads(one.other_prices or "[]"), tiles):
-            one.data = json_text.to_text(better)
-        elif (
-            row and row.witness == MENDED and any(confirms(tile, json_text.loads(row.data)) for tile in tiles)
-        ):
-            one.data = row.data
-        else:
-            continue
-        one.snapshot, observation.is_mended = row.snapshot if row and row.data == one.data else 0, True
+        if tiles := [each.values for each in witnesses.get(observation.sighting.key, ())]:
+            _mend(observation, row, tiles)
+
+
+def _mend(observation: Observation, row: CatalogueRow | None, tiles: list[Record]) -> None:
+    one = observation.sighting
+
+    def take(data: str) -> None:
+        one.data, one.snapshot = data, row.snapshot if row and row.data == data else 0
+
+    product = without_guesses(read := observation.product, tiles)
+    if product is not read:
+        take(json_text.to_text(product))
+    if (row and row.witness == CONFIRMED) or any(confirms(tile, product) for tile in tiles):
+        return
+    if better := mended(product, json_text.loads(one.other_prices or "[]"), tiles):
+        take(json_text.to_text(better))
+        observation.is_mended = True
+    elif row and row.witness == MENDED and any(confirms(tile, json_text.loads(row.data)) for tile in tiles):
+        take(row.data)
+        observation.is_mended = True
 
 
 def review(db: Database, site: str, only_new: bool = False) -> None:
     """Notes of each product whether its tiles confirm its price."""
-    if not db.exists("""pages WHERE site = ? AND mined LIKE '%"auto":true%'""", site):
+    if not db.exists(f"pages WHERE site = ? AND {IS_AUTO_MINED}", site):
         db.execute(
             "UPDATE catalogue SET witness = NULL, doubt = NULL WHERE site = ? AND witness IS NOT NULL", site
         )

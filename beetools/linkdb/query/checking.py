@@ -99,7 +99,7 @@ def testimony(db: Database, standing: Standing) -> tuple[list[str], list[str]]:
     """What the listings say of the prices of the latest pass's sites: counts, and doubts."""
     counts, doubts = [], list[str]()
     for one in (one for one in standing.sites if (one.is_current or one.is_open) and not one.alarms):
-        if summary := summary_of(db, one.site, one.confirmations, one.is_open):
+        if summary := summary_of(db, one.site, one.confirmations, one.products, one.is_open):
             counts.append(f"{one.site}: {summary}")
         doubts += (f"{one.site}: {doubt}" for doubt in doubts_of(db, one.site, one.confirmations))
     return counts, doubts

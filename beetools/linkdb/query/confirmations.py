@@ -30,7 +30,7 @@ def confirmations_of(db: Database, site: str) -> Confirmations:
     return Confirmations(db.pairs(f"SELECT witness, COUNT(*) FROM {checked} GROUP BY witness", site))
 
 
-def summary_of(db: Database, site: str, found: Confirmations, is_open: bool) -> str | None:
+def summary_of(db: Database, site: str, found: Confirmations, products: int, is_open: bool) -> str | None:
     """None for a site without checked prices, and for a list of URLs, which has no listings."""
     if not found.counts or not db.exists("pages WHERE site = ? AND links > 0", site):
         return None
@@ -45,9 +45,7 @@ def summary_of(db: Database, site: str, found: Confirmations, is_open: bool) -> 
             f"{unlisted} on no listing{' read so far' * is_open}"
             f" ({urls}{', ...' * (unlisted > _MOST_UNLISTED)})"
         )
-    if others := db.value(
-        f"SELECT COUNT(*) FROM catalogue WHERE site = ? AND witness IS NULL AND state <> '{GONE}'", site
-    ):
+    if others := products - sum(found.counts.values()):
         parts.append(
             f"{others} more not checked (no price, one that your rules read, or a listing not read since)"
         )

@@ -5,7 +5,7 @@ from itertools import islice
 
 from beetools.core.cli import shortened
 from beetools.core.records import REFUSALS
-from beetools.linkdb.report.layout import nothing, section, table
+from beetools.linkdb.report.layout import long_table, nothing, section
 from beetools.linkdb.report.shops import Shop
 from beetools.linkdb.rows import GUESSED_PATHS
 from beetools.present.markup import Html, link, tag
@@ -67,14 +67,8 @@ class FailedPages:
             for same in islice(alike.values(), _MOST_PAGES)
             for row in (map(_row, same) if len(same) <= _MOST_APART else [_folded_row(same, room)])
         ]
-        headers, rest = ["Page", "Shop", "Why"], rows[_PAGES_IN_VIEW:]
-        more = (
-            tag("details", tag("summary.faint", f"{len(rest):,} more"), table(headers, rest))
-            if rest
-            else None
-        )
         remark = f"{len(pages):,} in the latest crawl, those of products first"
-        return section("Failed pages", remark, table(headers, rows[:_PAGES_IN_VIEW]), more)
+        return section("Failed pages", remark, long_table(["Page", "Shop", "Why"], rows, _PAGES_IN_VIEW))
 
 
 def _is_harmless(url: str, status: int | None, error: str | None) -> bool:

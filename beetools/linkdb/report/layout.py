@@ -1,6 +1,6 @@
 """The building blocks that the report's sections share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import urlencode
 
 from beetools.present.markup import Content, Html, tag
@@ -13,6 +13,14 @@ def section(title: str, remark: str, *content: Content) -> Html:
 
 def table(headers: Iterable[str], rows: Iterable[Html]) -> Html:
     return tag("table", tag("thead", tag("tr", (tag("th", name) for name in headers))), tag("tbody", rows))
+
+
+def long_table(headers: Sequence[str], rows: Sequence[Html], in_view: int) -> list[Html]:
+    """The first rows, and the rest behind a click."""
+    first, rest = table(headers, rows[:in_view]), rows[in_view:]
+    if not rest:
+        return [first]
+    return [first, tag("details", tag("summary.faint", f"{len(rest):,} more"), table(headers, rest))]
 
 
 def nothing(reason: str) -> Html:

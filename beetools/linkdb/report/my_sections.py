@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from beetools.linkdb.report.charts import line_key, lines_chart
-from beetools.linkdb.report.layout import list_link, nothing, section, table
+from beetools.linkdb.report.layout import list_link, long_table, nothing, section, table
 from beetools.linkdb.report.position import MyPosition, MyProduct, price_index
 from beetools.present.markup import Content, Html, link, tag
 from beetools.present.rivals import RivalOffer, my_name
@@ -136,14 +136,13 @@ def _products(position: MyPosition) -> Html:
         )
 
     rows = list(map(row, position.products[:_MOST_PRODUCTS]))
-    headers, rest = ["My product", "My price", "Lowest", "Rivals"], rows[_IN_VIEW:]
-    more = tag("details", tag("summary.faint", f"{len(rest):,} more"), table(headers, rest)) if rest else None
+    headers = ["My product", "My price", "Lowest", "Rivals"]
     remark = (
         "Those in which I am dearest come first."
         + f" These are {len(rows):,} of {len(position.products):,}; the search finds the others' rivals."
         * (len(position.products) > len(rows))
     )
-    return section("My products", remark, table(headers, rows[:_IN_VIEW]), more)
+    return section("My products", remark, long_table(headers, rows, _IN_VIEW))
 
 
 def my_price(product: MyProduct) -> str:

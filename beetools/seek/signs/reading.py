@@ -44,11 +44,11 @@ def mark_listing(sources: LinkSources, tasks: list[Record], has_values: bool) ->
     tiles = Tiles(page.quick_doc, mined)
     for url, entry in tiles.entries().items():
         by_url[url]["entry"] = entry
-    if has_values and tiles.main_list():
+    if has_values and tiles.main_list:
         from beetools.shop.shown.tile_values import TileReader
 
         reader = TileReader(page)
-        for tile in reversed(tiles.main_list()):
+        for tile in reversed(tiles.main_list):
             values = reader.values(tile).items()
             by_url[tile.url]["tile"] = {
                 name: value for name, value in values if value is not None and name != "url"
@@ -62,7 +62,7 @@ def without_products(sources: LinkSources, tasks: list[Record], tiles: Tiles | N
         sources.is_html and sources.record.get("hop") and declares_a_product(sources.page)
     ):
         return []
-    found = (tile.url for each in (tiles.lists() if tiles else ()) for tile in each)
+    found = (tile.url for each in (tiles.lists if tiles else ()) for tile in each)
     urls = {url for url in found if not is_listing_like(url)}
     shapes = {shape_of(url) for url in urls if re.search(PRODUCT_URL, url)}
     return [
@@ -79,7 +79,7 @@ def read_signs(sources: LinkSources, tasks: list[Record], listing: ListingSigns)
         return {}
     urls = [task["url"] for task in tasks if not task.get("optional")]
     signs = market.market_signs(sources.page, sources.record["url"], urls, listing.anchors)
-    if tiles := listing.tiles and listing.tiles.main_list():
+    if tiles := listing.tiles and listing.tiles.main_list:
         from beetools.shop.shown.totals import stated_total
 
         total = stated_total(sources.page.quick_doc, tiles)

@@ -17,6 +17,7 @@ from beetools.parse.values.prices import read_price
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+NUMBER = re.compile(r"\d[\d.,' ]*")
 PERCENTAGE = re.compile(r"(\d\d?(?:[.,]\d+)?) ?%|% ?(\d\d?)(?!\d)")
 END_OF_RANGE = re.compile(r"(?:^|(?<=\d)) ?[-–~] ?\d[\d.,]*+(?! ?%)")
 
@@ -30,7 +31,6 @@ _BADGE = re.compile(
     r".*[\d%!]\)?|(?:free|kostenlose?r?|gratis|бесплатная) \w+|\w+ (?:gratuite?|gr[aá]tis|offerte)"
     r"|versandkostenfrei|送料無料|免運費?|무료배송"
 )
-_NUMBER = re.compile(r"\d[\d.,' ]*")
 _START_OF_RANGE = re.compile(r"\d[\d.,]* ?[-–~] ?$")
 _NEXT_CLAUSE = re.compile(r"[,;(|]| or ")
 _NEAR = 22  # characters after an amount
@@ -168,7 +168,7 @@ def _as_regex(found: re.Match[str]) -> str:
 
 def words_around(text: str, value: float) -> tuple[str, str]:
     """The words before and after one of the text's amounts, as far as they are not another amount's."""
-    number = _NUMBER.search(text)
+    number = NUMBER.search(text)
     start, end = amount_span(text) or (number.span() if number else (0, 0))
     rest = text[end:]
     if has_amount(rest):

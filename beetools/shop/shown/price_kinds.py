@@ -10,14 +10,21 @@ from typing import TYPE_CHECKING
 from beetools.parse.values.currencies import amount_span, has_amount, is_sign
 from beetools.parse.values.prices import read_price
 from beetools.shop.shown import roles
-from beetools.shop.shown.captions import END_OF_RANGE, PERCENTAGE, Caption, is_badge, says, words_around
+from beetools.shop.shown.captions import (
+    END_OF_RANGE,
+    NUMBER,
+    PERCENTAGE,
+    Caption,
+    is_badge,
+    says,
+    words_around,
+)
 from beetools.shop.shown.headings import OTHER_PRODUCTS
 from beetools.shop.shown.outline import Outline
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_NUMBER = re.compile(r"\d[\d.,' ]*")
 _NO_CAPTION = Caption()
 _RANGE = re.compile(r"\d[^\d(]{0,6}?(?:[-–—~～]| to | bis )[^\d(]{0,6}(\d[\d.,' ]*+)(?! ?%)")
 _SUM = re.compile(r"(?i)=|\d ?[x×] ?(?:de )?(?:r?\$|[£€])? ?\d+[.,]\d\d")  # as of instalments
@@ -59,7 +66,7 @@ def classify(price: ShownPrice, outline: Outline) -> None:
     near, nearer = outline.near_roles(price.element, 4), outline.near_roles(price.element)
     caption = price.caption = _caption(price, outline)
     is_marked_current = outline.near_roles(price.element, 2) & (roles.CURRENT | roles.FORMER) == roles.CURRENT
-    is_alone = len(_NUMBER.findall(END_OF_RANGE.sub("", PERCENTAGE.sub("", price.text)))) == 1
+    is_alone = len(NUMBER.findall(END_OF_RANGE.sub("", PERCENTAGE.sub("", price.text)))) == 1
     price.is_former = bool(near & roles.FORMER and not is_marked_current) or (
         is_alone and caption.leads_with("former")
     )
@@ -185,7 +192,7 @@ def _heading_of(price: ShownPrice, outline: Outline) -> str:
     if (
         len(cells) > 1
         and not outline.has_money(outline.runs_in(cells[0]))
-        and _NUMBER.search(first := outline.text(cells[0]))
+        and NUMBER.search(first := outline.text(cells[0]))
     ):
         return first
     table = next(row.iterancestors("table"), None) if row.tag == "tr" else None

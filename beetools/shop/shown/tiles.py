@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from beetools.core import json_text
-from beetools.parse.text import visible_text
+from beetools.parse.text import own_text, visible_text
 from beetools.parse.values.currencies import has_amount, has_sign
 from beetools.shop.anchors import Anchors
 
@@ -54,12 +54,9 @@ class Tiles:
         self._priced: set[_Element] = set()  # the boxes around prices
         self._text_of = functools.cache(visible_text)
 
+    @functools.cached_property
     def lists(self) -> list[list[Tile]]:
         """The tiles that look alike and stand alike, in the order of the page."""
-        return self._lists
-
-    @functools.cached_property
-    def _lists(self) -> list[list[Tile]]:
         groups: defaultdict[object, dict[_Element, None]] = defaultdict(dict)
         prices = list(self._shown_prices())
         self._priced = {node for price, _ in prices for node in islice(price.iterancestors(), _MOST_LEVELS)}
@@ -79,9 +76,10 @@ class Tiles:
         boxes = map(self._tile_around, self._root.iter("img"))
         return {self._main_link(box) for box in boxes if box is not None}
 
+    @functools.cached_property
     def main_list(self) -> list[Tile]:
         """The tiles that the page is about. Boxes at the side often show random products."""
-        lists = self.lists()
+        lists = self.lists
         lists = [tiles for tiles in lists if not lists[1:] or not self._is_aside(tiles[0].box)] or lists
         lists = [tiles for tiles in lists if any(map(_has_picture, (tile.box for tile in tiles)))] or lists
         heading = next(self._root.iter("h1"), None)
@@ -108,7 +106,7 @@ class Tiles:
     def entries(self) -> dict[str, str]:
         """A digest of all that the main list shows of each product, in whatever words."""
         shown = defaultdict(list)
-        for tile in self.main_list():
+        for tile in self.main_list:
             shown[tile.url].append(self._content(tile.box))
         return {url: json_text.digest(sorted(contents)) for url, contents in shown.items()}
 
@@ -129,7 +127,7 @@ class Tiles:
 
     def _has_a_sign(self, node: _Element) -> bool:
         """In its own text: alone, or beside a number. "Gifts under £20" is a link's label."""
-        own = "".join([node.text or "", *(child.tail or "" for child in node)]).strip()
+        own = own_text(node).strip()
         if not own or len(own) > _LONGEST_PRICE or (len(own) > _LONGEST_SIGN and not _NONZERO.search(own)):
             return False
         is_a_label = node in self._anchors and len(node) == 0 and len(own.split()) > 2
@@ -228,9 +226,8 @@ def declares_a_product(page: Page) -> bool:
         ):
             return True
     content = page.utf8
-    if (
-        b"AggregateOffer" in content or b"offers" not in content
-    ):  # as categories have, for stars in search results
+    # Categories have such markup too, for stars in search results.
+    if b"AggregateOffer" in content or b"offers" not in content:
         return False
     if declared := len(_PRODUCT_TYPE.findall(content)):
         return declared == 1 or b'"hasVariant"' in content

@@ -6,7 +6,7 @@ import re
 from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING
 
-from beetools.parse.text import visible_text
+from beetools.parse.text import own_text, visible_text
 from beetools.shop.shown.captions import says
 from beetools.shop.shown.tiles import Tile
 
@@ -41,11 +41,7 @@ def stated_total(root: _Element, tiles: list[Tile]) -> int | None:
 
 def _short_text(element: _Element) -> str:
     """Its text if that is one short line, and not in a link or a label, as a filter's count is."""
-    own = (
-        "".join([element.text or "", *(child.tail or "" for child in element)])
-        if len(element) <= _MOST_PARTS
-        else ""
-    )
+    own = own_text(element) if len(element) <= _MOST_PARTS else ""
     if not own.strip() or len(own) > 10 * _LONGEST or any(len(child) for child in element):
         return ""
     is_control = (
